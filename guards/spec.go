@@ -1,0 +1,183 @@
+package guards
+
+import (
+	"encoding/json"
+
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// An Action declares an action's kind, arguments and guards.
+type Action struct {
+	// Kind is any word; read, write, delete, execute and network are built in.
+	Kind string `json:"kind,omitempty"`
+	// Default overrides the zone's for this action.
+	Default severity.Default `json:"default,omitempty" validate:"omitempty,oneof=allow ask block"`
+	// Resource is an expression, used when the action names no resource.
+	Resource string `json:"resource,omitempty"`
+	// Params are constants that conditions read under params.
+	Params map[string]any `json:"params,omitempty"`
+	Args   map[string]Arg `json:"args,omitempty" validate:"dive"`
+	Guards []Guard        `json:"guards,omitempty" validate:"dive"`
+}
+
+// An Arg declares an argument, or a field of a form.
+type Arg struct {
+	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone list map"`
+	// Values lists the allowed values. Omitted: any of the type.
+	Values   []any `json:"values,omitempty"`
+	Required bool  `json:"required,omitempty"`
+	// SetBy is who must have supplied it. In a form that is always the person.
+	SetBy record.Source `json:"set_by,omitempty" validate:"omitempty,oneof=agent person host"`
+	// Sensitive keeps the value out of records, reasons and reviews.
+	Sensitive bool `json:"sensitive,omitempty"`
+	// Identifies makes a form's value an identifier of the session.
+	Identifies bool `json:"identifies,omitempty"`
+}
+
+// A Guard is one step of the pipeline. Exactly one of the first seven fields
+// is set.
+type Guard struct {
+	// Permission requires a role of the principal, and of whom it acts for.
+	Permission *Permission `json:"permission,omitempty"`
+	// Form lists arguments that must come from the person.
+	Form map[string]Arg `json:"form,omitempty" validate:"dive"`
+	// Require is a condition that must hold.
+	Require string `json:"require,omitempty"`
+	// Policy names a reusable condition, budget or model.
+	Policy string `json:"policy,omitempty"`
+	// Check names a host function that may refuse.
+	Check string `json:"check,omitempty"`
+	// Update maps arguments to the host functions that set them.
+	Update Updates `json:"update,omitempty"`
+	// Approval holds the action for a person.
+	Approval *Approval `json:"approval,omitempty"`
+
+	// When is a condition under which the guard applies.
+	When   string `json:"when,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Mode is the zone's if omitted.
+	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor disabled"`
+	// Effect is what follows when the guard objects. Omitted: block.
+	Effect Effect `json:"effect,omitempty" validate:"omitempty,oneof=block ask warn"`
+}
+
+// An Effect is what follows when a guard objects.
+type Effect string
+
+// The effects of a guard.
+const (
+	Block Effect = "block"
+	Ask   Effect = "ask"  // hold for a reviewer, and go on
+	Warn  Effect = "warn" // flag a warning, and go on
+)
+
+// Permission lists the roles of which one is required.
+type Permission struct {
+	Profiles []string `json:"profiles" validate:"required,min=1,dive,required"`
+}
+
+// Approval names who must approve.
+type Approval struct {
+	// Role may be omitted: then anyone but the actor may answer.
+	Role string `json:"role,omitempty"`
+}
+
+// Updates are run in order. A policy file writes them as a map from argument
+// to function.
+type Updates []Update
+
+// An Update has the host's function Func set the argument Arg.
+type Update struct{ Arg, Func string }
+
+// MarshalJSON writes the updates as a policy file does, in their order.
+func (u Updates) MarshalJSON() ([]byte, error) {
+	out := []byte{'{'}
+	for i, update := range u {
+		pair, err := json.Marshal(map[string]string{update.Arg: update.Func})
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, pair[1:len(pair)-1]...)
+	}
+	return append(out, '}'), nil
+}
+
+// A Reusable is a condition, a budget or a model that guards name. Exactly one
+// of the first three fields is set.
+type Reusable struct {
+	Require string  `json:"require,omitempty"`
+	Budget  *Budget `json:"budget,omitempty"`
+	// Smart names a host function that answers pass, ask or refuse.
+	Smart string `json:"smart,omitempty"`
+	// Class lets a model block if it is injection or recipient_out_of_scope.
+	// In any other class, a model's refusal holds the action for a reviewer.
+	Class string `json:"class,omitempty"`
+}
+
+// The classes in which a model may block.
+const (
+	ClassInjection           = "injection"
+	ClassRecipientOutOfScope = "recipient_out_of_scope"
+)
+
+// A Budget limits the sum of what is let through.
+type Budget struct {
+	Limit json.Number `json:"limit" validate:"required"`
+	// Amount is an expression for what an action costs. Omitted: 1.
+	Amount string `json:"amount,omitempty"`
+	// Per is an expression; each of its values has a counter. Omitted: one
+	// counter for the zone.
+	Per    string `json:"per,omitempty"`
+	Window Window `json:"window" validate:"required,oneof=minute hour day month session"`
+	// Timezone is an IANA name, such as Europe/Paris. Omitted: UTC.
+	Timezone string `json:"timezone,omitempty"`
+}
+
+// A Window is how long a budget's counter runs.
+type Window string
+
+// The windows. All but Session follow the calendar.
+const (
+	Minute  Window = "minute"
+	Hour    Window = "hour"
+	Day     Window = "day"
+	Month   Window = "month"
+	Session Window = "session"
+)
+
+// A Playbook is tasks that a session must do in order.
+type Playbook struct {
+	Tasks []Task `json:"tasks" validate:"required,min=1,dive"`
+}
+
+// A Task is one step of a playbook.
+type Task struct {
+	ID     string `json:"id" validate:"required"`
+	Action string `json:"action" validate:"required"`
+	// After lists the tasks that must be done first. Omitted: the one above
+	// it. An empty list opens the task from the start.
+	After []string `json:"after,omitzero"`
+	// Reason is shown while the task is not open.
+	Reason string `json:"reason,omitempty"`
+	// Guards are added to the action's own.
+	Guards []Guard `json:"guards,omitempty" validate:"dive"`
+}
+
+// A Spec is all that a Set is compiled from.
+type Spec struct {
+	// Mode and Default are the zone's.
+	Mode    severity.Mode
+	Default severity.Default
+	// Actions is keyed by name, or by a pattern with *.
+	Actions map[string]Action
+	// PatternOrder is the order in which the patterns among Actions apply.
+	// Those that it leaves out follow, sorted.
+	PatternOrder []string
+	Reusable     map[string]Reusable
+	Playbooks    map[string]Playbook
+}

@@ -1,0 +1,50 @@
+package expr
+
+import (
+	"context"
+	"time"
+
+	"github.com/rungs/rungs/record"
+)
+
+// An Input is what an expression can read. Evaluation does not change it.
+//
+// Values are as jsonvalue.Normalize leaves them. An entry of Args or Facts may
+// also be a time.Time, which is how a declared timestamp or date arrives.
+type Input struct {
+	// Context may be nil. When it ends, a long evaluation ends in an error.
+	Context context.Context
+	// Action gives action, principal, scope, session and cwd. An empty
+	// session or cwd is missing.
+	Action *record.Action
+	Args   map[string]any
+	Params map[string]any
+	Facts  map[string]any
+	// Absent is asked for a fact that is not in Facts. It may be nil.
+	Absent FactSource
+	Now    time.Time
+
+	Effects []Effect
+	// Effect gives effect, kind and resource: in a rule the effect being
+	// judged, and elsewhere the action's own kind and resource.
+	Effect *Effect
+	// Result is what an action returned. Only evidence reads it.
+	Result any
+}
+
+// A FactSource supplies facts that the host did not.
+type FactSource interface {
+	// Fact returns a value, or a Doubt that says why there is none. With
+	// neither, the fact is missing.
+	Fact(name string) (any, *Doubt)
+}
+
+// An Effect is an effect as conditions see it. An empty Kind is unreadable.
+type Effect struct {
+	record.Effect
+	// NoResource, if not nil, is what reading the resource gives.
+	NoResource *Doubt
+	// Unobserved means that no Observer gave this effect, so that what is
+	// unreadable while it has no kind may be readable once it has one.
+	Unobserved bool
+}

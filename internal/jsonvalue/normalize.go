@@ -1,0 +1,144 @@
+// Package jsonvalue handles the JSON values that actions are made of: nil,
+// bool, string, []any, map[string]any, any Go number type and json.Number.
+package jsonvalue
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// The limits of an action.
+const (
+	MaxSize  = 16 << 20
+	MaxDepth = 64
+)
+
+// The errors for a value past a limit.
+var (
+	ErrTooLarge = errors.New("larger than the limit of 16 MiB")
+	ErrTooDeep  = errors.New("nested deeper than the limit of 64")
+)
+
+// A Meter adds up the size of values, roughly as JSON without escapes, so that
+// several can share one limit.
+type Meter struct{ size int }
+
+// Add counts n bytes.
+func (m *Meter) Add(n int) error {
+	if m.size += n; m.size > MaxSize {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+// Normalize returns a copy of v that is made of JSON values alone. Other Go
+// values become what encoding/json writes for them.
+func Normalize(v any) (any, error) { return new(Meter).value(v, 0) }
+
+// Map is Normalize for a map. It returns nil for an empty one.
+func (m *Meter) Map(v map[string]any) (map[string]any, error) {
+	if len(v) == 0 {
+		return nil, nil
+	}
+	return m.object(v, 1)
+}
+
+func (m *Meter) value(v any, depth int) (any, error) {
+	switch t := v.(type) {
+	case string:
+		return v, m.Add(len(t) + 2)
+	case nil, bool:
+		return v, m.Add(4)
+	case float64, float32, int, int64, int32, int16, int8, uint, uint64, uint32, uint16, uint8:
+		return v, m.Add(1)
+	case json.Number:
+		if _, ok := parseDecimal(string(t)); !ok {
+			return nil, errors.New("made with a json.Number that is not a number")
+		}
+		return v, m.Add(len(t))
+	case map[string]any:
+		return m.object(t, depth+1)
+	case []any:
+		return m.list(t, depth+1)
+	}
+	var decoded any
+	text, err := json.Marshal(v)
+	if err != nil {
+		return nil, fmt.Errorf("made with a %T, which is not a JSON value", v)
+	}
+	if len(text) > MaxSize {
+		return nil, ErrTooLarge
+	}
+	if err := Decode(text, &decoded); err != nil {
+		return nil, ErrTooDeep // the only way that what was just written fails
+	}
+	return m.value(decoded, depth)
+}
+
+func (m *Meter) object(v map[string]any, depth int) (map[string]any, error) {
+	if depth > MaxDepth {
+		return nil, ErrTooDeep
+	}
+	out := make(map[string]any, len(v))
+	for key, item := range v {
+		m.size += len(key) + 4
+		item, err := m.value(item, depth)
+		if err != nil {
+			return nil, err
+		}
+		out[key] = item
+	}
+	return out, m.Add(1)
+}
+
+func (m *Meter) list(v []any, depth int) (out []any, err error) {
+	if depth > MaxDepth {
+		return nil, ErrTooDeep
+	}
+	if err := m.Add(len(v) + 1); err != nil {
+		return nil, err
+	}
+	out = make([]any, len(v))
+	for i, item := range v {
+		if out[i], err = m.value(item, depth); err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
+}
+
+// Decode is json.Unmarshal that keeps every digit of a number.
+func Decode[T any](text []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(into); err != nil {
+		return err
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("more text follows the JSON value")
+	}
+	return nil
+}
+
+// Equal reports whether two JSON values are equal. Numbers are equal when they
+// mean the same, whatever their Go types.
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case nil, bool, string:
+		return a == b
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, Equal)
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, b, Equal)
+	}
+	x, isNumber := DecimalOf(a)
+	y, alsoNumber := DecimalOf(b)
+	return isNumber && alsoNumber && x == y
+}

@@ -1,0 +1,146 @@
+// Package typed checks JSON values against the types that a policy declares.
+package typed
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-playground/validator/v10"
+
+	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/record"
+)
+
+// A Shape is a declared type, and the values that it is limited to.
+type Shape struct {
+	Type      record.Type
+	Values    []any
+	Sensitive bool
+}
+
+// formats is never configured, and is built only if a policy needs it.
+var formats = sync.OnceValue(func() *validator.Validate { return validator.New() })
+
+// Fits reports whether v is of the type, and one of the values.
+func (s Shape) Fits(v any) bool {
+	return s.hasType(v) && (len(s.Values) == 0 || s.lists(v))
+}
+
+func (s Shape) lists(v any) bool {
+	return slices.ContainsFunc(s.Values, func(allowed any) bool { return s.Same(allowed, v) })
+}
+
+func (s Shape) hasType(v any) bool {
+	switch v := v.(type) {
+	case string:
+		return s.hasFormat(v)
+	case bool:
+		return s.Type == record.TypeBool
+	case []any:
+		return s.Type == record.TypeList
+	case map[string]any:
+		return s.Type == record.TypeMap
+	}
+	if s.Type == record.TypeInt {
+		d, ok := jsonvalue.DecimalOf(v)
+		return ok && d.IsInteger()
+	}
+	return s.Type == record.TypeNumber && jsonvalue.IsNumber(v)
+}
+
+func (s Shape) hasFormat(text string) bool {
+	switch s.Type {
+	case record.TypeString, record.TypeText:
+		return true
+	case record.TypeEmail:
+		return formats().Var(text, "email") == nil
+	case record.TypePhone:
+		return formats().Var(strings.Map(dropPhonePunctuation, text), "e164") == nil
+	}
+	_, ok := s.Time(text)
+	return ok
+}
+
+func dropPhonePunctuation(r rune) rune {
+	if strings.ContainsRune(" -.()", r) {
+		return -1
+	}
+	return r
+}
+
+// Time converts a value of a timestamp or a date, which begins at midnight UTC.
+func (s Shape) Time(v any) (time.Time, bool) {
+	text, ok := v.(string)
+	if !ok || !s.IsTime() {
+		return time.Time{}, false
+	}
+	layout := time.RFC3339
+	if s.Type == record.TypeDate {
+		layout = time.DateOnly
+	}
+	t, err := time.Parse(layout, text)
+	return t, err == nil
+}
+
+// IsTime reports whether the type is timestamp or date.
+func (s Shape) IsTime() bool { return s.Type == record.TypeTimestamp || s.Type == record.TypeDate }
+
+// ForConditions returns v as conditions read it: a time as a time.Time.
+func (s Shape) ForConditions(v any) any {
+	if t, ok := s.Time(v); ok {
+		return t
+	}
+	return v
+}
+
+// Same reports whether two values of the type are equal. Timestamps are when
+// they name the same instant.
+func (s Shape) Same(a, b any) bool {
+	if first, ok := s.Time(a); ok {
+		second, ok := s.Time(b)
+		return ok && first.Equal(second)
+	}
+	return jsonvalue.Equal(a, b)
+}
+
+// Recordable reports whether v may go on record: a number, a boolean, a time
+// or one of the declared values, and not sensitive.
+func (s Shape) Recordable(v any) bool {
+	if s.Sensitive {
+		return false
+	}
+	switch v.(type) {
+	case bool, time.Time:
+		return true
+	}
+	_, isTime := s.Time(v)
+	return isTime || jsonvalue.IsNumber(v) || s.lists(v)
+}
+
+// String says what fits, as in "a string, one of basic, gold".
+func (s Shape) String() string {
+	text := "a " + string(s.Type)
+	switch s.Type {
+	case record.TypeText:
+		text = "text"
+	case record.TypeInt:
+		text = "an int"
+	case record.TypeEmail:
+		text = "an email address"
+	case record.TypePhone:
+		text = "a phone number with its country code"
+	case record.TypeTimestamp:
+		text = "a timestamp such as 2027-01-15T10:00:00Z"
+	case record.TypeDate:
+		text = "a date such as 2027-01-15"
+	}
+	separator := ", one of "
+	for _, v := range s.Values {
+		text += separator + fmt.Sprint(v)
+		separator = ", "
+	}
+	return text
+}

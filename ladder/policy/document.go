@@ -1,0 +1,32 @@
+package policy
+
+import (
+	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/severity"
+)
+
+// A Document describes a zone, as a policy file does.
+type Document struct {
+	Zone string `json:"zone" validate:"required"`
+	// Include lists files, relative to this one, whose lists and maps are added.
+	Include []string `json:"include,omitempty" validate:"dive,required"`
+	// Default is for what no rule covers. Omitted: block.
+	Default severity.Default `json:"default,omitempty" validate:"omitempty,oneof=allow ask block"`
+	// Mode is inherited by policies and guards. Omitted: enforce.
+	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor"`
+	Ask  severity.Ask  `json:"ask,omitzero"`
+
+	// Scope lists the dimensions and their values. An empty list takes any string.
+	Scope   map[string][]string        `json:"scope,omitempty"`
+	Targets map[string]severity.Target `json:"targets,omitempty" validate:"dive"`
+	// Let names expressions, which conditions then read by name.
+	Let map[string]string `json:"let,omitempty" validate:"dive,required"`
+	// Facts is all that conditions may read under facts.
+	Facts    map[string]declare.Fact `json:"facts,omitempty" validate:"dive"`
+	Policies []severity.Policy       `json:"policies,omitempty" validate:"dive"`
+	// Actions is keyed by name. A key with * may hold only guards.
+	Actions   map[string]guards.Action   `json:"actions,omitempty" validate:"dive"`
+	Reusable  map[string]guards.Reusable `json:"reusable,omitempty" validate:"dive"`
+	Playbooks map[string]guards.Playbook `json:"playbooks,omitempty" validate:"dive"`
+}
