@@ -15,27 +15,17 @@ func Features(name, description string) []string {
 }
 
 func (t tool) features() []string {
-	features := []string{"bias", "main-role:" + string(t.main.role)}
-	if len(t.verbs) > 0 {
-		first, last := t.verbs[0], t.verbs[len(t.verbs)-1]
-		features = append(features, "main:"+t.main.word, "roles:"+string(first.role)+","+string(last.role))
-		if len(t.verbs) > 1 && last.word == t.name[len(t.name)-1] {
-			features = append(features, "ends-role:"+string(last.role))
-		}
+	features := []string{"bias", "role:" + string(t.main.role), "verb:" + t.main.word}
+	if t.lead.role != "" {
+		features = append(features, "lead:"+string(t.lead.role))
 	}
-	for _, v := range t.verbs {
-		features = append(features, "has-role:"+string(v.role), "has:"+v.word)
+	for _, v := range slices.Concat(t.verbs, t.joined) {
+		if v.role != t.main.role {
+			features = append(features, "beside:"+string(t.main.role)+","+string(v.role))
+		}
 	}
 	for _, word := range t.name {
 		features = append(features, NameWord+word)
-	}
-
-	if t.lead.role != "" {
-		// The word shares its weight with names, which have far more examples.
-		features = append(features, "lead-role:"+string(t.lead.role), "lead:"+t.lead.word, "has:"+t.lead.word)
-	}
-	for _, v := range t.joined {
-		features = append(features, "joined-role:"+string(v.role))
 	}
 	for _, word := range t.summary {
 		features = append(features, SummaryWord+word)

@@ -21,7 +21,8 @@ func (w Weights) Guess(action record.Action) string {
 		return ""
 	}
 	t := readTool(action.Name, action.Description)
-	if t.saysNothing() || t.runsAnything() {
+	// No guess rests on nouns alone.
+	if t.main.role == "" || t.runsAnything() {
 		return ""
 	}
 	switch score := w.sum(t.features()); {
@@ -48,4 +49,18 @@ func (w Weights) argsObject(score Score, args map[string]any) bool {
 		}
 	}
 	return score.Change+w.sum(ArgFeatures(args)).Change >= readBelow
+}
+
+// VerbKind returns the kind that a tool's main verb suggests, with no weights
+// and no caution, or "" if it has none.
+func VerbKind(name, description string) string {
+	switch role := readTool(name, description).main.role; {
+	case role == "":
+		return ""
+	case role.reading():
+		return record.Read
+	case role == deletes:
+		return record.Delete
+	}
+	return record.Write
 }

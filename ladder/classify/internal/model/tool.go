@@ -11,10 +11,12 @@ type tool struct {
 	name, summary []string
 	// verbs are those of the name, in order.
 	verbs []verb
-	// main is the likeliest verb of the name, and lead that of the summary.
-	main, lead verb
+	// lead is the summary's first verb.
+	lead verb
 	// joined holds the summary's further verbs: "Get a job and delete it".
 	joined []verb
+	// main is the verb that best says what the tool does.
+	main verb
 }
 
 func readTool(name, description string) tool {
@@ -24,7 +26,6 @@ func readTool(name, description string) tool {
 			t.verbs = append(t.verbs, verb{word, role})
 		}
 	}
-	t.main = mainVerb(t.verbs)
 	for i, word := range t.summary {
 		switch {
 		case t.lead.role == "" && i < leadWords && word != "use":
@@ -36,24 +37,36 @@ func readTool(name, description string) tool {
 			}
 		}
 	}
+	t.main = t.mainVerb()
 	return t
 }
 
-// mainVerb prefers a word that can only be a verb, and then the first.
-func mainVerb(verbs []verb) verb {
-	for _, v := range verbs {
-		if v.role.sure() {
+// mainVerb takes the gravest word that can only be a verb. Failing that, a
+// word is likelier to be a verb at the head of a sentence than in a name.
+func (t tool) mainVerb() verb {
+	all := slices.Concat(t.verbs, []verb{t.lead}, t.joined)
+	for _, grave := range []role{deletes, runs, writes} {
+		if v, ok := first(all, grave); ok {
 			return v
 		}
 	}
-	if len(verbs) == 0 {
-		return verb{}
+	if v, ok := first(all[:len(t.verbs)+1], reads); ok {
+		return v
 	}
-	return verbs[0]
+	if t.lead.role != "" {
+		return t.lead
+	}
+	return all[0]
 }
 
-// saysNothing keeps a guess from resting on nouns alone.
-func (t tool) saysNothing() bool { return t.main.role == "" && t.lead.role == "" }
+func first(verbs []verb, r role) (verb, bool) {
+	for _, v := range verbs {
+		if v.role == r {
+			return v, true
+		}
+	}
+	return verb{}, false
+}
 
 // runsAnything reports a tool such as execute_sql or bash, whose kind is that
 // of the text that it is given. Even write would be too kind a guess.
@@ -61,30 +74,32 @@ func (t tool) runsAnything() bool {
 	if t.lead.role.running() && codeWords.hasAny(t.summary) {
 		return true
 	}
-	switch t.main.role {
-	case runs:
-		return true
-	case mayRun:
-		return codeWords.hasAny(t.name) || len(t.name) == 1
-	case "":
+	if len(t.verbs) == 0 {
 		return codeWords.hasAny(t.name) && !t.lead.role.reading()
 	}
-	return false
+	if _, ok := first(t.verbs, runs); ok {
+		return true
+	}
+	// Another verb makes a noun of it, as in query_list and sql_run_delete.
+	onlyRuns := !slices.ContainsFunc(t.verbs, func(v verb) bool { return v.role == reads || v.role.changes() })
+	return onlyRuns && t.verbs[0].role == mayRun && (len(t.name) == 1 || codeWords.hasAny(t.name))
 }
 
-// couldOnlyRead reports that some verb speaks of reading, and that none
-// plainly speaks against it. No score outweighs that.
+// couldOnlyRead reports that a verb speaks of reading, and that none plainly
+// speaks against it. No score outweighs that.
 func (t tool) couldOnlyRead() bool {
-	for i := 1; i < len(t.name); i++ {
-		if joiners.has(t.name[i-1]) {
-			if role := roleOf(t.name[i]); role != "" && !role.reading() {
-				return false
-			}
-		}
-	}
-	changes := func(v verb) bool { return v.role.changes() }
-	if t.lead.role.changes() || slices.ContainsFunc(t.verbs, changes) || slices.ContainsFunc(t.joined, changes) {
+	if !t.main.role.reading() {
 		return false
 	}
-	return t.lead.role.reading() || slices.ContainsFunc(t.verbs, func(v verb) bool { return v.role.reading() })
+	for i := 1; i < len(t.name); i++ {
+		if joiners.has(t.name[i-1]) && !roleOf(t.name[i]).reading() {
+			return false
+		}
+	}
+	if t.lead.role.reading() || t.verbs[0].role.reading() {
+		return true
+	}
+	// The name begins with what may be a change: tag_get reads, but
+	// archive_list may not.
+	return t.main.word != t.name[len(t.name)-1] || !alsoObjects.has(t.main.word)
 }

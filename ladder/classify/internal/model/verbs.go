@@ -4,37 +4,37 @@ import "strings"
 
 // The lists are model-labelled. Each kind has two: words that are seldom
 // anything but the verb, and words that as often name a thing, as merge does
-// in list_merge_requests and list does in board_list_create.
+// in list_merge_requests and view does in create_view.
 const (
 	readVerbs wordList = " analyse analyze browse calculate compare describe detect discover " +
-		"enumerate examine exists explain fetch find get grep inspect introspect " +
-		"list lookup ls read recommend retrieve show suggest summarise summarize " +
-		"validate whoami "
+		"enumerate examine exists explain explore fetch find get grep inspect " +
+		"introspect list lookup ls read recommend retrieve show suggest summarise " +
+		"summarize validate whoami "
 
 	readNouns wordList = " blame check count diff display download estimate lint look peek ping " +
-		"preview return scan search verify view wait watch "
+		"preview render return scan search verify view wait watch "
 
 	writeVerbs wordList = " abort accept acknowledge activate add allocate alter amend append apply " +
 		"approve assign associate attach authorize ban buy cancel chmod chown " +
 		"click configure convert cp create deactivate decline decrease decrement " +
 		"demote deny detach disable disassociate disconnect dismiss dissociate " +
 		"drag duplicate edit enable enroll fill grant hide increase increment " +
-		"ingest init initialize insert install join leave make manage mark " +
-		"migrate mkdir modify move mutate mute mv navigate notify overwrite pause " +
-		"pay persist prepend press promote publish put rebase reboot redeem " +
-		"register reject rename renew reorder replace reset resize restart " +
-		"restore resume retry revert rotate save sell send set shutdown stop " +
-		"submit subscribe suspend synchronize toggle transform update upsert " +
-		"withdraw write "
+		"ingest init initialize insert install join keep leave make manage mark " +
+		"migrate mkdir modify mutate mute mv navigate notify overwrite pause pay " +
+		"persist prepend press promote publish put rebase reboot redeem register " +
+		"reject rename renew reorder replace reset resize restart restore resume " +
+		"retry revert rotate save sell send set shutdown stop submit subscribe " +
+		"suspend synchronize toggle transform update upsert withdraw write "
 
 	writeNouns wordList = " archive block book boot build change charge checkout cherry clone close " +
 		"comment commit complete confirm connect copy decrypt deploy encrypt end " +
 		"finish fix follow fork format generate hover import invite label launch " +
-		"link load lock login logout merge mount open order patch pin place play " +
-		"post protect provision pull purchase push react record refresh refund " +
-		"release reply request resolve rollback scale schedule scroll select " +
-		"setup share sign stage star start store swap swipe switch sync tag take " +
-		"tap test transfer trigger type upgrade upload use vote "
+		"link load lock login logout merge mount move open order patch pin place " +
+		"play post protect provision pull purchase push react record refresh " +
+		"refund release repair reply request resolve rollback scale schedule " +
+		"scroll select setup share sign stage star start store swap swipe switch " +
+		"sync tag take tap test track transfer trigger type upgrade upload use " +
+		"vote "
 
 	deleteVerbs wordList = " clean cleanup clear del delete deprovision deregister destroy discard " +
 		"drop erase evict expunge flush forget kill nuke prune purge remove " +
@@ -56,6 +56,10 @@ const (
 	codeArgs wordList = " argv cmd code command commands cypher mutation script sql statement " +
 		"statements "
 
+	// alsoObjects are the readVerbs that may be what another verb acts on, as
+	// in archive_list and flag_as_read.
+	alsoObjects wordList = " list lookup read "
+
 	// joiners put a second verb after the first.
 	joiners wordList = " and or then "
 )
@@ -76,7 +80,6 @@ const (
 func (r role) reading() bool { return r == reads || r == mayRead }
 func (r role) running() bool { return r == runs || r == mayRun }
 func (r role) changes() bool { return r == writes || r == deletes || r == runs }
-func (r role) sure() bool    { return r == reads || r.changes() }
 
 // roleOf returns "" for a word that is not a known verb.
 func roleOf(word string) role {
@@ -127,6 +130,3 @@ func proseVerb(word string) verb {
 	}
 	return verb{}
 }
-
-// Deletes reports whether a word is a verb of deleting, in a name or in prose.
-func Deletes(word string) bool { return proseVerb(word).role == deletes }
