@@ -57,43 +57,77 @@ func (m *Meter) value(v any, depth int) (any, error) {
 	case float64, float32, int, int64, int32, int16, int8, uint, uint64, uint32, uint16, uint8:
 		return v, m.Add(1)
 	case json.Number:
-		if _, ok := parseDecimal(string(t)); !ok {
-			return nil, errors.New("made with a json.Number that is not a number")
+		if !IsNumber(v) {
+			return nil, errors.New("made with a json.Number that is not a number, or whose exponent is out of range")
 		}
 		return v, m.Add(len(t))
 	case map[string]any:
 		return m.object(t, depth+1)
 	case []any:
 		return m.list(t, depth+1)
+	case []string:
+		return m.list(anyList(t), depth+1)
+	case map[string]string:
+		return m.object(anyMap(t), depth+1)
 	}
-	var decoded any
+	decoded, err := throughJSON(v)
+	if err != nil {
+		return nil, err
+	}
+	return m.value(decoded, depth)
+}
+
+// throughJSON reads back what encoding/json writes for v. Its errors quote no
+// value, since a value may be a secret.
+func throughJSON(v any) (decoded any, err error) {
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("made with a %T, which panics when written as JSON", v)
+		}
+	}()
 	text, err := json.Marshal(v)
 	if err != nil {
 		return nil, fmt.Errorf("made with a %T, which is not a JSON value", v)
 	}
-	if len(text) > MaxSize {
-		return nil, ErrTooLarge
-	}
 	if err := Decode(text, &decoded); err != nil {
 		return nil, ErrTooDeep // the only way that what was just written fails
 	}
-	return m.value(decoded, depth)
+	return decoded, nil
+}
+
+func anyList(list []string) []any {
+	out := make([]any, len(list))
+	for i, item := range list {
+		out[i] = item
+	}
+	return out
+}
+
+func anyMap(m map[string]string) map[string]any {
+	out := make(map[string]any, len(m))
+	for key, item := range m {
+		out[key] = item
+	}
+	return out
 }
 
 func (m *Meter) object(v map[string]any, depth int) (map[string]any, error) {
 	if depth > MaxDepth {
 		return nil, ErrTooDeep
 	}
+	if err := m.Add(4*len(v) + 1); err != nil {
+		return nil, err
+	}
 	out := make(map[string]any, len(v))
 	for key, item := range v {
-		m.size += len(key) + 4
+		m.size += len(key)
 		item, err := m.value(item, depth)
 		if err != nil {
 			return nil, err
 		}
 		out[key] = item
 	}
-	return out, m.Add(1)
+	return out, m.Add(0)
 }
 
 func (m *Meter) list(v []any, depth int) (out []any, err error) {
@@ -110,6 +144,32 @@ func (m *Meter) list(v []any, depth int) (out []any, err error) {
 		}
 	}
 	return out, nil
+}
+
+// Clone returns a deep copy of a map that is already made of JSON values.
+func Clone(m map[string]any) map[string]any {
+	out := maps.Clone(m)
+	for key, item := range out {
+		switch item.(type) {
+		case map[string]any, []any:
+			out[key] = clone(item)
+		}
+	}
+	return out
+}
+
+func clone(v any) any {
+	switch t := v.(type) {
+	case map[string]any:
+		return Clone(t)
+	case []any:
+		out := slices.Clone(t)
+		for i, item := range out {
+			out[i] = clone(item)
+		}
+		return out
+	}
+	return v
 }
 
 // Decode is json.Unmarshal that keeps every digit of a number.

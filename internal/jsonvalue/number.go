@@ -69,32 +69,47 @@ func IsNumber(v any) bool {
 		return !math.IsNaN(n) && !math.IsInf(n, 0)
 	case float32:
 		return IsNumber(float64(n))
-	case json.Number, uint64, uint:
+	case json.Number:
+		_, ok := splitNumeral(string(n))
+		return ok
+	case uint64, uint:
 		return true
 	}
 	_, ok := SmallInt(v)
 	return ok
 }
 
-func parseDecimal(text string) (Decimal, bool) {
-	text, negative := strings.CutPrefix(text, "-")
-	exponent := 0
+// A numeral is the parts of a number as JSON writes it.
+type numeral struct {
+	negative        bool
+	whole, fraction string
+	exponent        int
+}
+
+func splitNumeral(text string) (n numeral, ok bool) {
+	text, n.negative = strings.CutPrefix(text, "-")
 	if at := strings.IndexAny(text, "eE"); at >= 0 {
 		e, err := strconv.ParseInt(text[at+1:], 10, 24)
 		if err != nil {
-			return Decimal{}, false
+			return n, false
 		}
-		text, exponent = text[:at], int(e)
+		text, n.exponent = text[:at], int(e)
 	}
-	whole, fraction, pointed := strings.Cut(text, ".")
-	if !allDigits(whole) || pointed && !allDigits(fraction) || len(whole) > 1 && whole[0] == '0' {
+	var pointed bool
+	n.whole, n.fraction, pointed = strings.Cut(text, ".")
+	return n, allDigits(n.whole) && (n.whole == "0" || n.whole[0] != '0') && (!pointed || allDigits(n.fraction))
+}
+
+func parseDecimal(text string) (Decimal, bool) {
+	n, ok := splitNumeral(text)
+	if !ok {
 		return Decimal{}, false
 	}
-	digits := strings.TrimLeft(whole+fraction, "0")
+	digits := strings.TrimLeft(n.whole+n.fraction, "0")
 	if digits == "" {
 		return Decimal{}, true
 	}
-	return Decimal{negative, strings.TrimRight(digits, "0"), len(digits) - len(fraction) + exponent}, true
+	return Decimal{n.negative, strings.TrimRight(digits, "0"), len(digits) - len(n.fraction) + n.exponent}, true
 }
 
 func allDigits(s string) bool {

@@ -1,0 +1,104 @@
+package record
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Redact returns an address without its credentials, query and fragment, and
+// any other text as it is. It knows URLs, also those that net/url rejects,
+// user:password@host, host.name/path?key=value and connection strings.
+func Redact(resource string) string {
+	if strings.IndexByte(resource, ':') < 0 && strings.IndexByte(resource, '=') < 0 {
+		return resource
+	}
+	if slash := strings.IndexByte(resource, '/'); slash >= 0 && strings.HasPrefix(resource[slash:], "//") &&
+		(slash == 0 || resource[slash-1] == ':') && !strings.ContainsAny(resource[:slash], "=?@") {
+		return redactURL(resource, slash+len("//"))
+	}
+	switch {
+	case !strings.ContainsAny(resource, "@="):
+		return resource
+	case startsWithSetting.MatchString(resource):
+		return withoutSecretSettings(resource)
+	case startsWithLogin.MatchString(resource) && !onlyLooksLikeLogin.MatchString(resource):
+		return redactURL(resource[strings.IndexByte(resource, '@'):], 0)
+	case hasQuery.MatchString(resource):
+		return withoutQuery(resource)
+	}
+	return resource
+}
+
+var (
+	startsWithSetting  = regexp.MustCompile(`^\s*[A-Za-z][\w :]*=`)
+	startsWithLogin    = regexp.MustCompile(`^\s*(?:[^\s/\\:]*:(?:[^\s@][^@]*)?@\S|[\w.-]+@(?:tcp|unix)\()`)
+	onlyLooksLikeLogin = regexp.MustCompile(`^(?i:mailto:|[a-z]:[\\/])|@sha256:[0-9a-f]+$`)
+	hasQuery           = regexp.MustCompile(`^(?:[A-Za-z][\w+.-]+:[^\s?#]*|(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:/[^\s?#]*)?)[?#].*=`)
+
+	// Connection strings put spaces (libpq) or semicolons (ODBC, JDBC) between settings.
+	secretAmongSpaces     = regexp.MustCompile(`(?:^|\s+)` + secretKey + `(?:` + quotedValue + `|(?:\\.|\S)*)`)
+	secretAmongSemicolons = regexp.MustCompile(`(?:^|;)\s*` + secretKey + `(?:` + quotedValue + `|[^;]*)`)
+)
+
+const (
+	secretKey   = `(?i:\w*(?:password|passwd|pwd|secret|token|signature|(?:access|account|api)_?key)|pass|user(?: ?id|name)?|uid)\s*=\s*`
+	quotedValue = `'(?:\\.|''|[^'])*'|"(?:""|[^"])*"|\{(?:\}\}|[^}])*\}`
+)
+
+// redactURL redacts an address whose authority begins at start.
+func redactURL(address string, start int) string {
+	rest := address[start:]
+	if strings.IndexByte(rest, ';') >= 0 {
+		rest = withoutSecretSettings(rest)
+	}
+	rest = withoutQuery(withoutLogin(rest))
+	if len(rest) == len(address)-start {
+		return address
+	}
+	return address[:start] + rest
+}
+
+// withoutLogin drops all up to the host. A password may hold any of @/?#
+// unescaped, so it reads on to the next @ while it is not at a likely host.
+func withoutLogin(rest string) string {
+	for inLogin := false; ; inLogin = true {
+		at := strings.IndexByte(rest, '@')
+		if at < 0 {
+			return rest
+		}
+		if end := strings.IndexAny(rest[:at], "/?#"); end >= 0 && isHost(rest[:end], rest[end:at], inLogin) {
+			return rest
+		}
+		rest = rest[at+1:]
+	}
+}
+
+// isHost judges text that is followed by tail and then by an @.
+func isHost(text, tail string, inLogin bool) bool {
+	name, port, hasPort := strings.Cut(text[strings.LastIndexByte(text, ']')+1:], ":")
+	switch {
+	case strings.HasSuffix(text, ")"): // tcp(host:port)
+		return true
+	case hasPort:
+		return port != "" && strings.Trim(port, "0123456789") == "" || len(name) == 1 && port == "" // or file://C:/
+	}
+	return !inLogin || strings.Contains(name, ".") || strings.Contains(tail, "=") || strings.HasSuffix(tail, "/")
+}
+
+func withoutQuery(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+func withoutSecretSettings(text string) string {
+	kept := text
+	if strings.Contains(text, ";") {
+		kept = secretAmongSemicolons.ReplaceAllString(kept, "")
+	}
+	if kept = secretAmongSpaces.ReplaceAllString(kept, ""); kept == text {
+		return text
+	}
+	return strings.TrimLeft(kept, "; ")
+}
