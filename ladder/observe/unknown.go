@@ -1,0 +1,90 @@
+package observe
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/record"
+)
+
+// maxArgDepth is how deep in an unknown tool's arguments paths are looked for.
+const maxArgDepth = 64
+
+var (
+	pathKey = regexp.MustCompile(`^(?i:(.*[_-])?((file|dir)?_?path|file(_?name)?|dir(ectory)?|folder)s?)$|[a-z](Path|File|Dir)s?$`)
+	// A place is a path only if it looks like one: a source may be a branch.
+	placeKey = regexp.MustCompile(`^(?i:source|src|destination|dest|dst|target|input|output)$`)
+	// Prose may start with a slash or be a link, and is never a resource.
+	proseKey  = regexp.MustCompile(`(?i)(content|text|body|message|comment|description|title|prompt|query|pattern|regex|string|password|secret|token|command|cmd)s?$`)
+	rooted    = regexp.MustCompile(`^(~|\.\.?)?/\S*$`)
+	shellTool = regexp.MustCompile(`(?i)shell|bash|terminal|process|(run|exec|execute)[_-]?(command|cmd)|(^|[_.-])(run|exec)$`)
+)
+
+// unknownTool leaves the kind open, on each resource that the call plainly
+// names. A shell command that it plainly carries is read as well.
+func (r *reader) unknownTool(action record.Action, dirs []string) {
+	if action.Resource == "" {
+		r.resourcesIn("", action.Args, 0, dirs)
+	} else if !r.resource("", action.Resource, dirs) {
+		r.add(caller{}, record.Effect{Resource: action.Resource})
+	}
+	if len(r.effects) == 0 {
+		r.add(caller{}, record.Effect{})
+	}
+	if carriesCommand(action) {
+		r.commands(action.Args, dirs)
+	}
+}
+
+// carriesCommand tells a shell command from others, such as an editor's "view".
+func carriesCommand(action record.Action) bool {
+	return slices.ContainsFunc(given(action.Args, commandKeys), func(text string) bool {
+		name, _, hasArgs := strings.Cut(strings.TrimSpace(text), " ")
+		return shellTool.MatchString(action.Name) || hasArgs && lookUp(name) != nil
+	})
+}
+
+func (r *reader) resourcesIn(key string, value any, depth int, dirs []string) {
+	if depth > maxArgDepth {
+		r.incomplete = true
+		return
+	}
+	switch value := value.(type) {
+	case string:
+		r.resource(key, value, dirs)
+	case []string:
+		for _, member := range value {
+			r.resource(key, member, dirs)
+		}
+	case []any:
+		for _, member := range value {
+			r.resourcesIn(key, member, depth+1, dirs)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			r.resourcesIn(key, value[key], depth+1, dirs)
+		}
+	}
+}
+
+// resource adds an effect of open kind, if text is plainly a path or an address.
+func (r *reader) resource(key, text string, dirs []string) bool {
+	if text == "" || len(text) > maxPath || strings.Contains(text, "\n") {
+		return false
+	}
+	oneWord := !strings.ContainsAny(text, " \t")
+	name, isFile := strings.CutPrefix(text, "file://")
+	switch {
+	case !isFile && oneWord && scheme.MatchString(text) && !proseKey.MatchString(key):
+		r.address(caller{}, record.Effect{}, text)
+	case pathKey.MatchString(key),
+		rooted.MatchString(name) && !proseKey.MatchString(key),
+		oneWord && placeKey.MatchString(key) && looksLikeFile(text):
+		r.file(caller{}, record.Effect{}, r.toolPath(name), dirs)
+	default:
+		return false
+	}
+	return true
+}

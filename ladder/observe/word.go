@@ -1,0 +1,113 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+)
+
+// Private-use runes stand in text for what only run time can tell. They pass
+// through quoting and parsing, so the known part of `sh -c "cd $X; ls"` can
+// still be read. Input that holds one itself only becomes less readable.
+const (
+	// hole is any text within one word.
+	hole = "\uE000"
+	// gap is any text that may also be split into several words, or none.
+	gap = "\uE001"
+	// like takes no room. It says that its word is a pattern for a value, as
+	// "src/**/*.go" is for what find finds.
+	like = "\uE002"
+)
+
+// A word is an argument after expansion.
+type word struct {
+	text string
+	// wildcard means that text has an unquoted *, ? or [...].
+	wildcard bool
+	// from lists the programs whose output went into text.
+	from []string
+	// pipe is what can be read from the file that a <(...) names.
+	pipe *stream
+}
+
+func hasHole(text string) bool {
+	return strings.Contains(text, hole) || strings.Contains(text, gap)
+}
+
+func isKnown(text string) bool { return !hasHole(text) && !strings.Contains(text, like) }
+
+func (w word) known() bool  { return isKnown(w.text) }
+func (w word) splits() bool { return strings.Contains(w.text, gap) }
+
+// mayBeFlag says whether a word that is not plainly a flag could turn out to
+// be one, or to hold one.
+func (w word) mayBeFlag() bool { return w.splits() || strings.HasPrefix(w.text, hole) }
+
+// with gives a word of the same origin with other text.
+func (w word) with(text string) word {
+	w.text = text
+	return w
+}
+
+func (w word) equal(other word) bool {
+	return w.text == other.text && w.wildcard == other.wildcard
+}
+
+// joined gives words as one, with spaces between.
+func joined(words []word) word {
+	var all word
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.text
+		all.from = union(all.from, w.from)
+	}
+	return all.with(strings.Join(texts, " "))
+}
+
+// A stream is what flows through a pipe, as far as the command line shows.
+type stream struct {
+	// from lists the programs that feed it, however far upstream.
+	from []string
+	// text is what the command line spells out, as with echo.
+	text []byte
+	// names are patterns for the paths that it lists, as with find.
+	names []word
+	// unread means that it holds more than text and names.
+	unread bool
+}
+
+// items gives the words that xargs would make of the stream.
+func (s *stream) items() []word {
+	if s.unread || strings.ContainsAny(string(s.text), `'"\`+hole+gap) {
+		return []word{{text: gap, from: s.from}}
+	}
+	items := slices.Clone(s.names)
+	for field := range strings.FieldsSeq(string(s.text)) {
+		items = append(items, word{text: field, wildcard: strings.ContainsAny(field, "*?[")})
+	}
+	return items
+}
+
+// union adds the members of b that a lacks. It changes neither.
+func union(a, b []string) []string {
+	if len(a) == 0 {
+		return b
+	}
+	a = slices.Clip(a)
+	for _, member := range b {
+		if !slices.Contains(a, member) {
+			a = append(a, member)
+		}
+	}
+	return a
+}
+
+// among says whether name is in a list with spaces between its members.
+func among(list, name string) bool {
+	for list != "" {
+		var member string
+		if member, list, _ = strings.Cut(list, " "); member == name {
+			return true
+		}
+	}
+	return false
+}
