@@ -4,9 +4,10 @@ import "github.com/rungs/rungs/record"
 
 // A Fact declares something that conditions may read under facts.
 type Fact struct {
+	// Type is what the value must be.
 	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone list map"`
 	// Values lists the allowed values. Omitted: any of the type.
-	Values []any `json:"values,omitempty"`
+	Values []any `json:"values,omitempty" validate:"omitnil,min=1"`
 	// Sensitive keeps the value out of records, reasons and reviews.
 	Sensitive bool `json:"sensitive,omitempty"`
 	// Ask makes the fact a question to the agent when nobody supplied it.

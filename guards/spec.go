@@ -17,16 +17,20 @@ type Action struct {
 	Resource string `json:"resource,omitempty"`
 	// Params are constants that conditions read under params.
 	Params map[string]any `json:"params,omitempty"`
-	Args   map[string]Arg `json:"args,omitempty" validate:"dive"`
-	Guards []Guard        `json:"guards,omitempty" validate:"dive"`
+	// Args declares arguments. Others are accepted, untyped.
+	Args map[string]Arg `json:"args,omitempty" validate:"dive"`
+	// Guards run phase by phase, and within a phase in this order.
+	Guards []Guard `json:"guards,omitempty" validate:"dive"`
 }
 
 // An Arg declares an argument, or a field of a form.
 type Arg struct {
+	// Type is what the value must be.
 	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone list map"`
 	// Values lists the allowed values. Omitted: any of the type.
-	Values   []any `json:"values,omitempty"`
-	Required bool  `json:"required,omitempty"`
+	Values []any `json:"values,omitempty" validate:"omitnil,min=1"`
+	// Required refuses an action that leaves it out.
+	Required bool `json:"required,omitempty"`
 	// SetBy is who must have supplied it. In a form that is always the person.
 	SetBy record.Source `json:"set_by,omitempty" validate:"omitempty,oneof=agent person host"`
 	// Sensitive keeps the value out of records, reasons and reviews.
@@ -41,7 +45,7 @@ type Guard struct {
 	// Permission requires a role of the principal, and of whom it acts for.
 	Permission *Permission `json:"permission,omitempty"`
 	// Form lists arguments that must come from the person.
-	Form map[string]Arg `json:"form,omitempty" validate:"dive"`
+	Form map[string]Arg `json:"form,omitempty" validate:"omitnil,min=1,dive"`
 	// Require is a condition that must hold.
 	Require string `json:"require,omitempty"`
 	// Policy names a reusable condition, budget or model.
@@ -49,13 +53,16 @@ type Guard struct {
 	// Check names a host function that may refuse.
 	Check string `json:"check,omitempty"`
 	// Update maps arguments to the host functions that set them.
-	Update Updates `json:"update,omitempty"`
+	Update Updates `json:"update,omitempty" validate:"omitnil,min=1"`
 	// Approval holds the action for a person.
 	Approval *Approval `json:"approval,omitempty"`
 
 	// When is a condition under which the guard applies.
-	When   string `json:"when,omitempty"`
-	Name   string `json:"name,omitempty"`
+	When string `json:"when,omitempty"`
+	// Name is what decisions call the guard. Omitted: the name of its reusable
+	// policy or function, or else its kind.
+	Name string `json:"name,omitempty"`
+	// Reason is shown when the guard objects.
 	Reason string `json:"reason,omitempty"`
 	// Mode is the zone's if omitted.
 	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor disabled"`
@@ -75,6 +82,7 @@ const (
 
 // Permission lists the roles of which one is required.
 type Permission struct {
+	// Profiles lists the roles, of which any one will do.
 	Profiles []string `json:"profiles" validate:"required,min=1,dive,required"`
 }
 
@@ -110,8 +118,10 @@ func (u Updates) MarshalJSON() ([]byte, error) {
 // A Reusable is a condition, a budget or a model that guards name. Exactly one
 // of the first three fields is set.
 type Reusable struct {
-	Require string  `json:"require,omitempty"`
-	Budget  *Budget `json:"budget,omitempty"`
+	// Require is a condition that must hold.
+	Require string `json:"require,omitempty"`
+	// Budget limits the sum of what is let through.
+	Budget *Budget `json:"budget,omitempty"`
 	// Smart names a host function that answers pass, ask or refuse.
 	Smart string `json:"smart,omitempty"`
 	// Class lets a model block if it is injection or recipient_out_of_scope.
@@ -127,12 +137,14 @@ const (
 
 // A Budget limits the sum of what is let through.
 type Budget struct {
+	// Limit is the most that one counter may reach.
 	Limit json.Number `json:"limit" validate:"required"`
 	// Amount is an expression for what an action costs. Omitted: 1.
 	Amount string `json:"amount,omitempty"`
 	// Per is an expression; each of its values has a counter. Omitted: one
 	// counter for the zone.
-	Per    string `json:"per,omitempty"`
+	Per string `json:"per,omitempty"`
+	// Window is how long a counter runs.
 	Window Window `json:"window" validate:"required,oneof=minute hour day month session"`
 	// Timezone is an IANA name, such as Europe/Paris. Omitted: UTC.
 	Timezone string `json:"timezone,omitempty"`
@@ -152,12 +164,15 @@ const (
 
 // A Playbook is tasks that a session must do in order.
 type Playbook struct {
+	// Tasks each come after the one above, unless they say otherwise.
 	Tasks []Task `json:"tasks" validate:"required,min=1,dive"`
 }
 
 // A Task is one step of a playbook.
 type Task struct {
-	ID     string `json:"id" validate:"required"`
+	// ID is unique in the playbook.
+	ID string `json:"id" validate:"required"`
+	// Action is the name of the action that does the task.
 	Action string `json:"action" validate:"required"`
 	// After lists the tasks that must be done first. Omitted: the one above
 	// it. An empty list opens the task from the start.

@@ -77,12 +77,15 @@ type Ask struct {
 
 // A Target is a group of principals: a member by id, or by any of the roles.
 type Target struct {
+	// Members lists the ids of principals.
 	Members []string `json:"members,omitempty" validate:"dive,required"`
-	Roles   []string `json:"roles,omitempty" validate:"dive,required"`
+	// Roles lists roles, of which any one makes a principal a member.
+	Roles []string `json:"roles,omitempty" validate:"dive,required"`
 }
 
 // A Policy is a group of rules that share their settings.
 type Policy struct {
+	// ID is unique among the policies of the zone.
 	ID string `json:"id" validate:"required"`
 	// Mode is the zone's if omitted.
 	Mode Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor disabled"`
@@ -94,17 +97,20 @@ type Policy struct {
 	AskBehavior Behavior `json:"ask_behavior,omitempty" validate:"omitempty,oneof=pass_and_review hold"`
 	// AskDelivery overrides the zone's.
 	AskDelivery Delivery `json:"ask_delivery,omitempty" validate:"omitempty,oneof=platform agent both"`
-	Rules       []Rule   `json:"rules,omitempty" validate:"dive"`
+	// Rules may stand in any order.
+	Rules []Rule `json:"rules,omitempty" validate:"dive"`
 }
 
 // A Rule says what follows when its condition holds.
 type Rule struct {
+	// ID is unique among the rules of the zone.
 	ID string `json:"id" validate:"required"`
 	// Statement is the reason that is shown.
 	Statement string `json:"statement" validate:"required"`
 	// Rationale appears only in prose about a record.
 	Rationale string `json:"rationale,omitempty"`
-	Severity  Level  `json:"severity" validate:"required,oneof=absolute_ban hard_block require_approval informative allow"`
+	// Severity says what follows when the rule fires.
+	Severity Level `json:"severity" validate:"required,oneof=absolute_ban hard_block require_approval informative allow"`
 	// DerogationAllowed lets an override lift the rule.
 	DerogationAllowed bool `json:"derogation_allowed,omitempty"`
 	// Adopted is a date, such as 2026-03-01. The later rule wins a tie.
@@ -115,16 +121,18 @@ type Rule struct {
 	Fallback Fallback `json:"fallback,omitempty" validate:"omitempty,oneof=ask block"`
 
 	// Targets limits the rule to these groups. Omitted: everyone.
-	Targets []string `json:"targets,omitempty" validate:"dive,required"`
+	Targets []string `json:"targets,omitempty" validate:"omitnil,min=1,dive,required"`
 	// Actions limits the rule to these names; * matches any run of characters.
-	Actions []string `json:"actions,omitempty" validate:"dive,required"`
+	Actions []string `json:"actions,omitempty" validate:"omitnil,min=1,dive,required"`
 	// Kinds limits the rule to effects of these kinds.
-	Kinds []string `json:"kinds,omitempty" validate:"dive,required"`
+	Kinds []string `json:"kinds,omitempty" validate:"omitnil,min=1,dive,required"`
 
-	// Scope and When are the rule's one row, when it has no Rows.
-	Scope map[string]OneOf `json:"scope,omitempty"`
-	When  string           `json:"when,omitempty"`
-	Rows  []Row            `json:"rows,omitempty" validate:"dive"`
+	// Scope limits the rule to these values of the zone's dimensions.
+	Scope map[string]OneOf `json:"scope,omitempty" validate:"omitnil,min=1,dive,min=1,dive,required"`
+	// When is a condition. Omitted: always.
+	When string `json:"when,omitempty"`
+	// Rows takes the place of Scope and When. The rule fires if any row matches.
+	Rows []Row `json:"rows,omitempty" validate:"omitnil,min=1,dive"`
 	// Assess is a question of meaning, put to the agent when the rule
 	// otherwise fires.
 	Assess string `json:"assess,omitempty"`
@@ -132,8 +140,10 @@ type Rule struct {
 
 // A Row is a condition and the scope in which it counts.
 type Row struct {
-	Scope map[string]OneOf `json:"scope,omitempty"`
-	When  string           `json:"when,omitempty"`
+	// Scope limits the row to these values of the zone's dimensions.
+	Scope map[string]OneOf `json:"scope,omitempty" validate:"omitnil,min=1,dive,min=1,dive,required"`
+	// When is a condition. Omitted: always.
+	When string `json:"when,omitempty"`
 }
 
 // OneOf is the values of a dimension that a row matches. A policy file may

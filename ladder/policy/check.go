@@ -1,0 +1,184 @@
+package policy
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/typed"
+	"github.com/rungs/rungs/severity"
+)
+
+// A checker finds the faults that the tags on the types cannot state. It goes
+// through the parts, so that each fault has its file, and looks names up in
+// the merged document.
+type checker struct {
+	*loader
+	doc     *Document
+	env     *expr.Env
+	catalog *catalog
+
+	policyIDs, ruleIDs map[string]*place
+	// questions maps a question's name, in lower case, to the fact.
+	questions map[string]string
+	// firstQuestion is a fact with ask, if there is one.
+	firstQuestion string
+	// users maps a declaration to the actions that it is used for.
+	users map[reference]actionSet
+}
+
+// A reference names an entry in one of the document's maps.
+type reference struct{ section, name string }
+
+// An actionSet holds names and patterns of actions.
+type actionSet map[string]bool
+
+// anyAction is the actions of what is not limited to some.
+var anyAction = []string{"*"}
+
+// check returns the Env in which it compiled the conditions.
+func (l *loader) check(doc *Document) *expr.Env {
+	c := &checker{
+		loader: l, doc: doc, env: expr.NewEnv(doc.Let), catalog: newCatalog(doc),
+		policyIDs: map[string]*place{}, ruleIDs: map[string]*place{},
+		questions: map[string]string{}, users: map[reference]actionSet{},
+	}
+	for name, fact := range sorted(doc.Facts) {
+		if fact.Ask != "" {
+			c.firstQuestion = cmp.Or(c.firstQuestion, name)
+		}
+	}
+	// Reusable policies and facts are judged by where they are used, so they
+	// come after all that can use them.
+	for _, step := range []func(*part){
+		c.declarations, c.policies, c.actions, c.playbooks, c.reusables, c.facts, c.lintUnused,
+	} {
+		for _, p := range l.parts {
+			step(p)
+		}
+	}
+	return c.env
+}
+
+// named ranges over a map of the document in order, with each entry's place.
+// It reports a name that is empty.
+func named[V any](c *checker, m map[string]V, at *place) iter.Seq2[*place, V] {
+	return func(yield func(*place, V) bool) {
+		for name, value := range sorted(m) {
+			if strings.TrimSpace(name) == "" {
+				c.fault(at.name(name), "a name under %s is empty", at.field)
+			}
+			if !yield(at.key(name), value) {
+				return
+			}
+		}
+	}
+}
+
+func (c *checker) declarations(p *part) {
+	for at, target := range named(c, p.doc.Targets, p.top().key("targets")) {
+		if len(target.Members)+len(target.Roles) == 0 {
+			c.warn(at, "it has no members and no roles, so nobody is in it")
+		}
+	}
+	for at, source := range named(c, p.doc.Let, p.top().key("let")) {
+		if source != "" {
+			c.problems(c.env.CheckLet(at.field), at)
+		}
+	}
+}
+
+// uniqueID reports an id that seen holds already.
+func (c *checker) uniqueID(id string, at *place, seen map[string]*place) {
+	first := seen[id]
+	switch {
+	case id == "":
+	case first == nil:
+		seen[id] = at
+	case first.part != at.part:
+		c.fault(at.key("id"), "the id %s is repeated; it is first at %s in %s", quote(id), first.path(), first.part.name)
+	default:
+		c.fault(at.key("id"), "the id %s is repeated; it is first at %s", quote(id), first.path())
+	}
+}
+
+// lookUp returns a declaration, or reports that there is none.
+func lookUp[V any](c *checker, section string, declared map[string]V, name string, at *place) (V, bool) {
+	value, ok := declared[name]
+	if !ok && name != "" && !c.incomplete && !c.isExcused(at.part.top().key(section)) {
+		c.fault(at, "the %s %s is not declared under %s%s",
+			nouns[section], quote(name), section, c.suggest(name, maps.Keys(declared)))
+	}
+	return value, ok
+}
+
+// use notes that a declaration is used for these actions.
+func (c *checker) use(section, name string, actions []string) {
+	ref := reference{section, name}
+	if c.users[ref] == nil {
+		c.users[ref] = actionSet{}
+	}
+	for _, action := range actions {
+		c.users[ref][action] = true
+	}
+}
+
+// usedFor lists the actions that a declaration is used for.
+func (c *checker) usedFor(section, name string) []string {
+	return slices.Sorted(maps.Keys(c.users[reference{section, name}]))
+}
+
+// oneKind reports a guard or a reusable policy that is not of exactly one kind.
+func (c *checker) oneKind(noun string, kinds []kind, at *place) {
+	var all, given []string
+	for _, k := range kinds {
+		if all = append(all, k.key); k.given {
+			given = append(given, k.key)
+		}
+	}
+	excused := func(key string) bool { return c.isExcused(at.key(key)) }
+	if len(given) == 0 && !slices.ContainsFunc(all, excused) {
+		c.fault(at, "a %s needs one of %s", noun, either(all))
+	} else if len(given) > 1 {
+		c.fault(at.name(given[1]), "a %s is of one kind, but this has %s; write one for each", noun, series(given, " and "))
+	}
+}
+
+type kind struct {
+	key   string
+	given bool
+}
+
+// values checks that the allowed values of a fact or an argument fit its type.
+func (c *checker) values(shape typed.Shape, at *place) {
+	if shape.Type == "" || c.isExcused(at.key("type")) {
+		return
+	}
+	bare := typed.Shape{Type: shape.Type}
+	for i, value := range shape.Values {
+		if bare.Fits(value) {
+			continue
+		}
+		hint := ""
+		if _, isText := value.(string); !isText && bare.Fits("any text") {
+			hint = "; put it in quotes"
+		}
+		c.fault(at.key("values").item(i), "the allowed value %s is not %s%s", show(value), bare, hint)
+	}
+}
+
+// scopeValues checks the scope of a row against the zone's.
+func (c *checker) scopeValues(scope map[string]severity.OneOf, at *place) {
+	for at, values := range named(c, scope, at) {
+		declared, ok := lookUp(c, "scope", c.doc.Scope, at.field, at.up.name(at.field))
+		for i, value := range values {
+			if ok && value != "" && !c.catalog.inScope(at.field, value) {
+				c.fault(at.item(i), "%s is not a value of the scope dimension %s%s",
+					quote(value), quote(at.field), c.suggestValue(value, declared))
+			}
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package policy
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/internal/expr"
+)
+
+// A site is where an expression stands.
+type site struct {
+	place expr.Place
+	// actions are the names and patterns that it is evaluated for. It is empty
+	// for what is never used.
+	actions []string
+	// noQuestions, if not empty, names what may not read a fact with ask.
+	noQuestions string
+	// early, if not empty, names what is evaluated before the host's updates.
+	early string
+}
+
+// A reading is a compiled expression and its place.
+type reading struct {
+	*expr.Expr
+	source string
+	at     *place
+}
+
+// pointAt returns the place of a path in the expression, or that of the whole
+// if a let reads it.
+func (r *reading) pointAt(path *expr.Path) *place {
+	return r.at.inside(strings.Index(r.source, strings.TrimSuffix(path.Root+"."+path.Name, ".")))
+}
+
+// condition checks a condition. It returns nil if that is omitted or faulty.
+func (c *checker) condition(source string, at *place, s site) *reading {
+	return c.expression(c.env.Condition, source, at, s)
+}
+
+// value checks an expression that may give any value.
+func (c *checker) value(source string, at *place, s site) *reading {
+	return c.expression(c.env.Value, source, at, s)
+}
+
+func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error), source string, at *place, s site) *reading {
+	if source == "" || c.faults.full() {
+		return nil
+	}
+	x, err := compile(source, s.place)
+	if err != nil {
+		c.problems(err, at)
+		return nil
+	}
+	r := &reading{x, source, at}
+	c.useLets(source)
+	seen := map[reference]bool{}
+	for _, path := range x.Paths() {
+		if ref := (reference{path.Root, path.Name}); !seen[ref] {
+			seen[ref] = true
+			c.path(r, path, s)
+		}
+	}
+	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {
+		c.fault(r.pointAt(path), "%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
+	}
+	if s.early != "" {
+		c.beforeUpdates(r, s.actions, s.early)
+	}
+	return r
+}
+
+func (c *checker) problems(err error, at *place) {
+	problems, ok := errors.AsType[expr.Problems](err)
+	if !ok && err != nil {
+		c.fault(at, "%v", err)
+	}
+	for _, problem := range problems {
+		c.fault(at.inside(problem.Offset), "%s", problem.Message)
+	}
+}
+
+// path checks that what an expression reads is declared.
+func (c *checker) path(r *reading, path *expr.Path, s site) {
+	switch {
+	case path.Name == "" && path.Root == "facts":
+		for name := range c.doc.Facts {
+			c.use("facts", name, s.actions)
+		}
+	case path.Name == "":
+	case path.Root == "facts":
+		c.use("facts", path.Name, s.actions)
+		if fact, ok := lookUp(c, "facts", c.doc.Facts, path.Name, r.pointAt(path)); ok {
+			c.lintValues(r, path, fact.Values)
+		}
+	case path.Root == "scope":
+		if values, _ := lookUp(c, "scope", c.doc.Scope, path.Name, r.pointAt(path)); len(values) > 0 {
+			c.lintComparisons(r, path, func(value string) bool { return c.catalog.inScope(path.Name, value) })
+		}
+	case path.Root == "args" && c.catalog.listsArgs(s.actions):
+		c.declaredBy(s.actions, func(p *profile) nameSet { return p.args }, r, path)
+		if len(s.actions) == 1 {
+			c.lintValues(r, path, c.doc.Actions[s.actions[0]].Args[path.Name].Values)
+		}
+	case path.Root == "params" && len(s.actions) == 0:
+		c.declaredBy(anyAction, func(p *profile) nameSet { return p.params }, r, path)
+	case path.Root == "params":
+		c.declaredBy(s.actions, func(p *profile) nameSet { return p.params }, r, path)
+	}
+}
+
+// declaredBy reports an argument or a param that none of the actions declares.
+func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *reading, path *expr.Path) {
+	declares := func(action string) bool {
+		return names(c.catalog.of(action))[path.Name] || c.isExcused(r.at.part.top().key("actions").key(action).key(path.Root))
+	}
+	if c.incomplete || slices.ContainsFunc(actions, declares) {
+		return
+	}
+	hint := c.suggest(path.Name, func(yield func(string) bool) {
+		for _, action := range actions {
+			for name := range maps.Keys(names(c.catalog.of(action))) {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	})
+	c.fault(r.pointAt(path), "%s.%s is not declared for %s%s", path.Root, clip(path.Name, 80), describeActions(actions), hint)
+}
+
+func describeActions(actions []string) string {
+	switch {
+	case slices.Contains(actions, "*"):
+		return "any action"
+	case len(actions) > 3:
+		return "any of its actions"
+	}
+	quoted := make([]string, len(actions))
+	for i, action := range actions {
+		quoted[i] = quote(action)
+	}
+	return either(quoted)
+}
+
+// question returns a fact with ask that the expression reads, or "".
+func (c *checker) question(r *reading) (fact string, path *expr.Path) {
+	for _, path := range r.Paths() {
+		switch {
+		case path.Root != "facts":
+		case path.Name == "" && c.firstQuestion != "":
+			return c.firstQuestion, path
+		case c.doc.Facts[path.Name].Ask != "":
+			return path.Name, path
+		}
+	}
+	return "", nil
+}
+
+// beforeUpdates reports an argument that is read before the host has set it.
+func (c *checker) beforeUpdates(r *reading, actions []string, reader string) {
+	for _, path := range r.Paths() {
+		if path.Root != "args" {
+			continue
+		}
+		if action, arg := c.catalog.updater(actions, path.Name); arg != "" {
+			c.fault(r.pointAt(path), "%s cannot read args.%s, which an update sets later for %s", reader, arg, describeActions([]string{action}))
+		}
+	}
+}

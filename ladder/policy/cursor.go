@@ -1,0 +1,96 @@
+package policy
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// lineBreaks are the characters that end a line for the YAML parser.
+const lineBreaks = "\n\r\u0085\u2028\u2029"
+
+// A cursor moves forward through a file, and so relates any number of
+// positions to offsets in one pass, even if the file is a single line.
+type cursor struct {
+	text                 string
+	offset, line, column int
+}
+
+func newCursor(text string) cursor { return cursor{text: text, line: 1, column: 1} }
+
+func (c *cursor) rest() string { return c.text[c.offset:] }
+
+// next steps over one character, and returns it.
+func (c *cursor) next() rune {
+	r, size := utf8.DecodeRuneInString(c.rest())
+	c.offset += size
+	c.column++
+	if (r < ' ' || r > '~') && strings.ContainsRune(lineBreaks, r) && (r != '\r' || !strings.HasPrefix(c.rest(), "\n")) {
+		c.line, c.column = c.line+1, 1
+	}
+	return r
+}
+
+func (c *cursor) seek(line, column int) {
+	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column) {
+		c.next()
+	}
+}
+
+func (c *cursor) advance(offset int) {
+	for c.offset < min(offset, len(c.text)) {
+		c.next()
+	}
+}
+
+// into returns the position of a byte of value, a scalar that starts at the
+// cursor. Quotes, escapes and folding add characters and change white space,
+// so it looks for the other characters in turn. It returns the start if they
+// are not there.
+func (c cursor) into(value string, offset int) cursor {
+	const slack = 4
+	start, found := c, c
+	if strings.HasPrefix(c.rest(), "|") || strings.HasPrefix(c.rest(), ">") {
+		c.seek(c.line+1, 1)
+	}
+	for i, want := range value {
+		if unicode.IsSpace(want) {
+			continue
+		}
+		for skipped := 0; ; {
+			found = c
+			if r := c.next(); r == want {
+				break
+			} else if !unicode.IsSpace(r) {
+				skipped++
+			}
+			if skipped > slack {
+				return start
+			}
+		}
+		if i >= offset {
+			break
+		}
+	}
+	return found
+}
+
+// excerpt returns the line on either side of the cursor, as much as fits.
+func (c cursor) excerpt() (before, after string) {
+	const reach = 80
+	start := max(0, c.offset-reach)
+	for start < c.offset && !utf8.RuneStart(c.text[start]) {
+		start++
+	}
+	before, after = c.text[start:c.offset], clip(c.rest(), reach)
+	if at := strings.LastIndexAny(before, "\n\r"); at >= 0 {
+		before = before[at+1:]
+	} else if start > 0 {
+		before = "..." + before
+	}
+	if at := strings.IndexAny(after, "\n\r"); at >= 0 {
+		after = after[:at]
+	}
+	// Copies, so that a warning does not keep the whole file in memory.
+	return strings.Clone(strings.TrimLeft(before, " \t")), strings.Clone(strings.TrimRight(after, " \t"))
+}

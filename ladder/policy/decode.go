@@ -1,0 +1,154 @@
+package policy
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/severity"
+)
+
+// decode fills v from n. It goes on past a fault, to find the others.
+func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
+	switch v := v.Addr().Interface().(type) {
+	case *any:
+		*v = l.jsonValue(n, at, 0)
+		return
+	case *json.Number:
+		*v = l.limit(n, at)
+		return
+	case *guards.Updates:
+		*v = l.updates(n, at)
+		return
+	case *severity.OneOf:
+		if n.Kind == yaml.ScalarNode {
+			*v = severity.OneOf{l.text(n, at)}
+			return
+		}
+	case *[]severity.Rule:
+		if l.rules += len(n.Content); !l.within(at) {
+			return
+		}
+	}
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(l.text(n, at))
+	case reflect.Bool:
+		v.SetBool(l.boolean(n, at))
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		l.decode(v.Elem(), n, at)
+	case reflect.Slice:
+		l.decodeList(v, n, at)
+	case reflect.Map:
+		l.decodeMap(v, n, at)
+	default:
+		l.decodeStruct(v, n, at)
+	}
+}
+
+func (l *loader) decodeList(v reflect.Value, n *yaml.Node, at *place) {
+	if n.Kind != yaml.SequenceNode {
+		l.expected("a list such as [a, b]", n, at)
+		return
+	}
+	v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
+	for i, item := range n.Content {
+		l.decode(v.Index(i), resolve(item), at.item(i))
+	}
+}
+
+func (l *loader) decodeMap(v reflect.Value, n *yaml.Node, at *place) {
+	v.Set(reflect.MakeMap(v.Type()))
+	for _, e := range l.mapping(n, at) {
+		value := reflect.New(v.Type().Elem()).Elem()
+		l.decode(value, e.value, at.key(e.key.Value))
+		v.SetMapIndex(reflect.ValueOf(e.key.Value), value)
+	}
+}
+
+func (l *loader) updates(n *yaml.Node, at *place) guards.Updates {
+	updates := guards.Updates{}
+	for _, e := range l.mapping(n, at) {
+		updates = append(updates, guards.Update{Arg: e.key.Value, Func: l.text(e.value, at.key(e.key.Value))})
+	}
+	return updates
+}
+
+// mapping returns the entries of what should be a map. Nothing is an empty one.
+func (l *loader) mapping(n *yaml.Node, at *place) []entry {
+	if n.Kind != yaml.MappingNode && !isNull(n) {
+		l.expected("a map of keys and values", n, at)
+	}
+	return entries(n)
+}
+
+func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
+	keys, written := keysOf(v.Type()), l.mapping(n, at)
+	for _, e := range written {
+		key := e.key.Value
+		if key == "$schema" && at.up == nil { // how a JSON file names its schema to an editor
+			continue
+		}
+		if !slices.Contains(keys, key) {
+			// What was probably meant is read too, so that one slip is one fault.
+			key = l.unknownKey(e, keys, at)
+			if key == "" || slices.ContainsFunc(written, func(e entry) bool { return e.key.Value == key }) {
+				continue
+			}
+			l.excuse(at.key(key))
+		}
+		l.decodeField(v.Field(slices.Index(keys, key)), e.value, at.key(key))
+	}
+}
+
+func (l *loader) decodeField(v reflect.Value, n *yaml.Node, at *place) {
+	// A list with nothing under it is empty. Under after, that would open a
+	// task from the start, which has to be said.
+	if isNull(n) && v.Kind() == reflect.Slice && at.field != "after" {
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		return
+	}
+	// An empty string would read as omitted: an empty when would be always.
+	if l.decode(v, n, at); v.Kind() == reflect.String && strings.TrimSpace(v.String()) == "" {
+		l.reject(at, "%s is empty", at.field)
+	}
+}
+
+func (l *loader) unknownKey(e entry, keys []string, at *place) (near string) {
+	near = l.nearest(e.key.Value, slices.Values(keys))
+	hint := didYouMean(near)
+	if near == "" && isNull(e.value) {
+		hint = "; if it is part of a text with a comma, put the text in quotes"
+	} else if near == "" {
+		hint = "; the keys here are " + series(keys, " and ")
+	}
+	l.fault(at.name(e.key.Value), "unknown key %s%s", quote(e.key.Value), hint)
+	return near
+}
+
+// keyCache maps a struct type to its keys, which never change.
+var keyCache sync.Map
+
+// keysOf lists the keys of a struct in the order of its fields.
+func keysOf(t reflect.Type) []string {
+	if keys, ok := keyCache.Load(t); ok {
+		return keys.([]string)
+	}
+	var keys []string
+	for field := range t.Fields() {
+		keys = append(keys, keyOf(field))
+	}
+	keyCache.Store(t, keys)
+	return keys
+}
+
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return key
+}

@@ -1,0 +1,135 @@
+package policy
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// A Fault is one thing that is wrong with a policy or, as a warning, one thing
+// in it that can never apply.
+type Fault struct {
+	// File is empty for a policy that came from Parse or New.
+	File string `json:"file,omitempty"`
+	// Line and Column count from 1, the column in characters. They are 0 for
+	// Go structs, and where the position is not known.
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+	// Path leads through the document, as in policies[0].rules[2].when.
+	Path string `json:"path,omitempty"`
+	// Message names the ids involved and what is wrong.
+	Message string `json:"message"`
+
+	// before and after are the source line, cut at the column.
+	before, after string
+}
+
+// String returns the position and the message, then the source line with a
+// caret under the place. It is safe to print on a terminal.
+func (f Fault) String() string {
+	where := cmp.Or(f.File, f.Path)
+	if f.Line > 0 {
+		where = fmt.Sprintf("%s:%d", cmp.Or(f.File, "policy"), f.Line)
+	}
+	if f.Column > 0 {
+		where += ":" + strconv.Itoa(f.Column)
+	}
+	text := printable(cmp.Or(where, "policy") + ": " + f.Message)
+	if f.before+f.after == "" {
+		return text
+	}
+	before := printable(f.before)
+	text += "\n    " + before + printable(f.after)
+	if f.Column > 0 {
+		text += "\n    " + strings.Repeat(" ", displayWidth(before)) + "^"
+	}
+	return text
+}
+
+// Faults is the error for a policy that does not load. It lists every fault, up
+// to a thousand, file by file and in the order of the lines.
+type Faults []Fault
+
+const maxPrinted = 100
+
+// Error prints the first hundred faults.
+func (f Faults) Error() string {
+	var lines []string
+	for _, fault := range f[:min(len(f), maxPrinted)] {
+		lines = append(lines, fault.String())
+	}
+	if more := len(f) - maxPrinted; len(f) >= maxFindings {
+		lines = append(lines, fmt.Sprintf("and at least %d more", more))
+	} else if more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// printable escapes whatever a terminal might obey or hide.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t':
+			b.WriteByte(' ')
+		case strconv.IsPrint(r):
+			b.WriteRune(r)
+		default:
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// displayWidth counts the terminal cells that text takes.
+func displayWidth(text string) (cells int) {
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			cells++
+		}
+	}
+	return cells
+}
+
+// quote shows a name or a word from the policy, however long it is.
+func quote(name string) string { return strconv.Quote(clip(name, 80)) }
+
+// show writes a JSON value from the policy.
+func show(value any) string {
+	if text, ok := value.(string); ok {
+		return quote(text)
+	}
+	text, _ := json.Marshal(value) // it was read from JSON or YAML
+	return clip(string(text), 80)
+}
+
+// clip cuts text down to about limit bytes.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "..."
+}
+
+// either joins words as in "a, b or c".
+func either(words []string) string { return series(words, " or ") }
+
+func series(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + conjunction + words[last]
+}

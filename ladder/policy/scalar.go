@@ -1,0 +1,153 @@
+package policy
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rungs/rungs/internal/jsonvalue"
+)
+
+// expected rejects a value of the wrong shape.
+func (l *loader) expected(what string, n *yaml.Node, at *place) {
+	l.reject(at, "%s must be %s, but is %s", label(at), what, describe(n))
+}
+
+// label names a place within its subject.
+func label(at *place) string {
+	if at.isItem {
+		return "each item of " + label(at.up)
+	}
+	return clip(at.field, 80)
+}
+
+func describe(n *yaml.Node) string {
+	switch {
+	case n.Kind == yaml.MappingNode:
+		return "a map"
+	case n.Kind == yaml.SequenceNode:
+		return "a list"
+	case isNull(n):
+		return "empty"
+	}
+	return quote(n.Value)
+}
+
+// text reads a scalar as it is spelt, whatever YAML would make of it.
+func (l *loader) text(n *yaml.Node, at *place) string {
+	switch {
+	case isNull(n):
+		l.reject(at, "%s is empty", label(at))
+	case n.Kind != yaml.ScalarNode:
+		l.expected("text", n, at)
+	default:
+		return n.Value
+	}
+	return ""
+}
+
+func (l *loader) boolean(n *yaml.Node, at *place) bool {
+	switch strings.ToLower(n.Value) {
+	case "true", "yes", "on":
+		return true
+	case "false", "no", "off":
+	default:
+		l.expected("true or false", n, at)
+	}
+	return false
+}
+
+// limit reads a budget's limit, which may stand in quotes.
+func (l *loader) limit(n *yaml.Node, at *place) json.Number {
+	number, ok := parseNumber(n.Value)
+	if !ok {
+		l.expected("a number such as 1000 or 12.50", n, at)
+	}
+	return number
+}
+
+// jsonValue reads a param or an allowed value. Dates stay strings.
+func (l *loader) jsonValue(n *yaml.Node, at *place, depth int) any {
+	switch {
+	case n.Kind != yaml.ScalarNode && depth >= jsonvalue.MaxDepth:
+		l.reject(at, "the value is %v", jsonvalue.ErrTooDeep)
+	case n.Kind == yaml.MappingNode:
+		object := map[string]any{}
+		for _, e := range entries(n) {
+			object[e.key.Value] = l.jsonValue(e.value, at.key(e.key.Value), depth+1)
+		}
+		return object
+	case n.Kind == yaml.SequenceNode:
+		list := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			list[i] = l.jsonValue(resolve(item), at.item(i), depth+1)
+		}
+		return list
+	case n.Tag == "!!bool":
+		return strings.EqualFold(n.Value, "true")
+	case !isNull(n):
+		return l.numberOrText(n, at)
+	}
+	return nil
+}
+
+func (l *loader) numberOrText(n *yaml.Node, at *place) any {
+	if n.Style != 0 {
+		return n.Value
+	}
+	if number, ok := parseNumber(n.Value); ok {
+		return number
+	}
+	if n.Tag == "!!int" || n.Tag == "!!float" {
+		l.reject(at, "%s is not a plain number: write it without leading zeros, or in quotes if it is text", quote(n.Value))
+	}
+	return n.Value
+}
+
+// parseNumber spells a YAML number as JSON does, with every digit. It refuses
+// 010, which is eight to some readers and ten to others.
+func parseNumber(text string) (json.Number, bool) {
+	sign, digits := "", strings.TrimPrefix(text, "+")
+	if rest, negative := strings.CutPrefix(text, "-"); negative {
+		sign, digits = "-", rest
+	}
+	if digits == "" || !strings.Contains("0123456789.", digits[:1]) {
+		return "", false
+	}
+	digits = strings.ReplaceAll(digits, "_", "")
+	if len(digits) > 2 && digits[0] == '0' && strings.Contains("xob", digits[1:2]) {
+		n, err := strconv.ParseUint(digits, 0, 64)
+		return json.Number(sign + strconv.FormatUint(n, 10)), err == nil
+	}
+	if digits = strings.TrimSuffix(digits, "."); strings.HasPrefix(digits, ".") {
+		digits = "0" + digits
+	}
+	number := json.Number(sign + digits)
+	_, ok := jsonvalue.DecimalOf(number)
+	return number, ok
+}
+
+// dateLayouts are the spellings of a date that can mean only one day.
+var dateLayouts = []string{
+	"2006-1-2", "2006/1/2", "2006.1.2", "20060102", time.RFC3339, time.DateTime, "2006-01-02T15:04:05",
+	"2 January 2006", "2 Jan 2006", "2-Jan-2006", "January 2, 2006", "Jan 2, 2006",
+}
+
+// normalizeDates writes each rule's date as 2006-01-02. It leaves for
+// validation to refuse what is not a date, or has a time that would be lost.
+func normalizeDates(doc *Document) {
+	for _, policy := range doc.Policies {
+		for i := range policy.Rules {
+			adopted := &policy.Rules[i].Adopted
+			for j := 0; *adopted != "" && j < len(dateLayouts); j++ {
+				if t, err := time.Parse(dateLayouts[j], *adopted); err == nil && t.Format(time.TimeOnly) == "00:00:00" {
+					*adopted = t.Format(time.DateOnly)
+					break
+				}
+			}
+		}
+	}
+}
