@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -59,26 +60,33 @@ type dataset struct {
 }
 
 func load(folder fs.FS) (data dataset, err error) {
-	if data.tools, err = readLines[mcpTool](folder, "tools/mcp-tools.jsonl"); err != nil {
+	if data.tools, err = readLines[mcpTool](folder, "tools/mcp-tools.jsonl", "server", "name", "read_only"); err != nil {
 		return data, err
 	}
-	data.iam, err = readLines[iamAction](folder, "tools/iam-actions.jsonl")
+	data.iam, err = readLines[iamAction](folder, "tools/iam-actions.jsonl", "name", "access_level")
 	return data, err
 }
 
-func readLines[Row any](folder fs.FS, path string) ([]Row, error) {
+// readLines insists on the required keys: an absent label would read as a change.
+func readLines[Row any](folder fs.FS, path string, required ...string) ([]Row, error) {
 	text, err := fs.ReadFile(folder, path)
 	if err != nil {
 		return nil, err
 	}
 	var rows []Row
-	for i, line := range strings.Split(string(text), "\n") {
+	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
 		var row Row
-		if err := json.Unmarshal([]byte(line), &row); err != nil {
+		var keys map[string]any
+		if err := cmp.Or(json.Unmarshal([]byte(line), &row), json.Unmarshal([]byte(line), &keys)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+		}
+		for _, key := range required {
+			if keys[key] == nil {
+				return nil, fmt.Errorf("%s:%d: no %s", path, i+1, key)
+			}
 		}
 		rows = append(rows, row)
 	}

@@ -26,7 +26,7 @@ func (w Weights) Guess(action record.Action) string {
 		return ""
 	}
 	switch score := w.sum(t.features()); {
-	case score.Change > changeAbove && score.Delete > 0:
+	case score.Change > changeAbove && (score.Delete > 0 || t.main.role == deletes):
 		return record.Delete
 	case score.Change > changeAbove:
 		return record.Write
@@ -44,7 +44,7 @@ func (w Weights) argsObject(score Score, args map[string]any) bool {
 	}
 	for name := range args {
 		words := argWords(name)
-		if len(words) == 1 && codeArgs.has(words[0]) || len(words) > 0 && deleteVerbs.has(words[0]) {
+		if codeArgs.hasAny(words) || deleteVerbs.hasAny(words) || len(words) == 1 && openArgs.has(words[0]) {
 			return true
 		}
 	}

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // leadWords is how far into a description its verb may come, as in "Use this
 // tool to list".
@@ -21,7 +24,10 @@ type tool struct {
 
 func readTool(name, description string) tool {
 	t := tool{name: NameWords(name), summary: SummaryWords(description)}
-	for _, word := range t.name {
+	for i, word := range t.name {
+		if word == "check" && i+1 < len(t.name) && (t.name[i+1] == "in" || t.name[i+1] == "out") {
+			word += t.name[i+1]
+		}
 		if role := roleOf(word); role != "" {
 			t.verbs = append(t.verbs, verb{word, role})
 		}
@@ -74,25 +80,41 @@ func (t tool) runsAnything() bool {
 	if t.lead.role.running() && codeWords.hasAny(t.summary) {
 		return true
 	}
-	if len(t.verbs) == 0 {
-		return codeWords.hasAny(t.name) && !t.lead.role.reading()
-	}
 	if _, ok := first(t.verbs, runs); ok {
 		return true
 	}
-	// Another verb makes a noun of it, as in query_list and sql_run_delete.
-	onlyRuns := !slices.ContainsFunc(t.verbs, func(v verb) bool { return v.role == reads || v.role.changes() })
-	return onlyRuns && t.verbs[0].role == mayRun && (len(t.name) == 1 || codeWords.hasAny(t.name))
+	if len(t.verbs) == 0 {
+		return codeWords.hasAny(t.name) && (!t.lead.role.reading() || codeWords.has(t.lastWord()))
+	}
+	if t.verbs[0].role != mayRun {
+		return false
+	}
+	after := t.name[slices.Index(t.name, t.verbs[0].word)+1:]
+	if len(after) > 0 && codeWords.has(after[0]) {
+		return true
+	}
+	// Another verb makes a noun of it, as in sql_query_delete.
+	isNoun := slices.ContainsFunc(t.verbs, func(v verb) bool { return v.role == reads || v.role.changes() })
+	return !isNoun && (len(t.name) == 1 || codeWords.hasAny(t.name))
+}
+
+func (t tool) lastWord() string {
+	if len(t.name) == 0 {
+		return ""
+	}
+	return t.name[len(t.name)-1]
 }
 
 // couldOnlyRead reports that a verb speaks of reading, and that none plainly
 // speaks against it. No score outweighs that.
 func (t tool) couldOnlyRead() bool {
-	if !t.main.role.reading() {
+	if !t.main.role.reading() || languages.has(t.lastWord()) {
 		return false
 	}
-	for i := 1; i < len(t.name); i++ {
-		if joiners.has(t.name[i-1]) && !roleOf(t.name[i]).reading() {
+	// What follows "and" may be a verb that is not known, unless it is a plural.
+	for i, word := range t.name {
+		plural := strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
+		if i > 0 && joiners.has(t.name[i-1]) && !plural && !roleOf(word).reading() {
 			return false
 		}
 	}
@@ -101,5 +123,5 @@ func (t tool) couldOnlyRead() bool {
 	}
 	// The name begins with what may be a change: tag_get reads, but
 	// archive_list may not.
-	return t.main.word != t.name[len(t.name)-1] || !alsoObjects.has(t.main.word)
+	return t.main.word != t.lastWord() || !alsoObjects.has(t.main.word)
 }

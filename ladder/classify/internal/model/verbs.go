@@ -26,15 +26,15 @@ const (
 		"retry revert rotate save sell send set shutdown stop submit subscribe " +
 		"suspend synchronize toggle transform update upsert withdraw write "
 
-	writeNouns wordList = " archive block book boot build change charge checkout cherry clone close " +
-		"comment commit complete confirm connect copy decrypt deploy encrypt end " +
-		"finish fix follow fork format generate hover import invite label launch " +
-		"link load lock login logout merge mount move open order patch pin place " +
-		"play post protect provision pull purchase push react record refresh " +
-		"refund release repair reply request resolve rollback scale schedule " +
-		"scroll select setup share sign stage star start store swap swipe switch " +
-		"sync tag take tap test track transfer trigger type upgrade upload use " +
-		"vote "
+	writeNouns wordList = " archive block book boot build change charge checkin checkout cherry " +
+		"clone close comment commit complete confirm connect copy decrypt deploy " +
+		"encrypt end finish fix flag follow fork format generate hover import " +
+		"invite label launch link load lock login logout merge mount move open " +
+		"order patch pin place play post protect provision pull purchase push " +
+		"react record refresh refund release repair reply resolve rollback scale " +
+		"schedule scroll select setup share sign stage star start store swap " +
+		"swipe switch sync tag take tap test track transfer trigger type upgrade " +
+		"upload use vote "
 
 	deleteVerbs wordList = " clean cleanup clear del delete deprovision deregister destroy discard " +
 		"drop erase evict expunge flush forget kill nuke prune purge remove " +
@@ -43,7 +43,7 @@ const (
 
 	runVerbs wordList = " eval evaluate exec execute invoke spawn "
 
-	runNouns wordList = " call query run "
+	runNouns wordList = " call query request run "
 )
 
 const (
@@ -52,9 +52,14 @@ const (
 		"expression function graphql http javascript js powershell python queries " +
 		"query script sh shell sql statement terminal tool zsh "
 
-	// codeArgs name an argument that carries such a thing.
-	codeArgs wordList = " argv cmd code command commands cypher mutation script sql statement " +
-		"statements "
+	// languages end the name of a tool that takes such text, as in read_query.
+	languages wordList = " command cypher graphql query sql "
+
+	// codeArgs mark an argument that carries such text, anywhere in its name.
+	codeArgs wordList = " argv cmd command commands cypher mutation script sql "
+
+	// openArgs, as a whole name, let the caller choose what the tool does.
+	openArgs wordList = " action code method operation statement statements "
 
 	// alsoObjects are the readVerbs that may be what another verb acts on, as
 	// in archive_list and flag_as_read.

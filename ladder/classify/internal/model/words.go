@@ -31,9 +31,10 @@ func Words(text string) []string {
 }
 
 // startsWord reports whether the capital at i begins a word, as in getItem
-// and HTTPGet.
+// and HTTPGet, but not URLs.
 func startsWord(text string, i int) bool {
-	return i > 0 && isLower(text[i-1]) || i+1 < len(text) && isLower(text[i+1])
+	lowerAt := func(j int) bool { return 0 <= j && j < len(text) && isLower(text[j]) }
+	return lowerAt(i-1) || lowerAt(i+1) && (text[i+1] != 's' || lowerAt(i+2))
 }
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
@@ -49,9 +50,9 @@ func NameWords(name string) []string {
 	}
 	if rest, ok := strings.CutPrefix(name, "mcp_"); ok {
 		// Nothing marks the end of the server's name, and mcp_remove_list may
-		// have none, so a word that is surely a change stays.
+		// have none, so a word that may be a change stays.
 		server, tool, ok := strings.Cut(rest, "_")
-		if ok && !roleOf(server).changes() {
+		if role := roleOf(server); ok && (role == "" || role.reading()) {
 			return Words(tool)
 		}
 	}
@@ -59,13 +60,14 @@ func NameWords(name string) []string {
 }
 
 // SummaryWords returns the words of a description's first sentence. The rest
-// tends to speak of other tools.
+// tends to speak of other tools. Commas and slashes are read as "or", for
+// the sake of "List, create or close".
 func SummaryWords(description string) []string {
 	text := strings.TrimSpace(description[:min(len(description), maxDescription)])
 	for _, end := range []string{". ", ".\n", ".\r", "\n\n", "\n\r\n"} {
 		text, _, _ = strings.Cut(text, end)
 	}
-	return Words(text)
+	return Words(strings.ReplaceAll(strings.ReplaceAll(text, ",", " or "), "/", " or "))
 }
 
 // A wordList holds words with a space on each side. Being a constant, it
