@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 const AmountScale = 1_000_000_000_000_000_000
 
 const amountDigits = 18
+
+var errAmountTooLarge = errors.New("is 10^18 or more")
 
 // An Amount is an exact decimal: Whole + Frac/AmountScale. It is two integers
 // so that any database can add and compare it without rounding.
@@ -34,7 +37,7 @@ func AmountOf(number any) (Amount, error) {
 	case d.Negative:
 		return Amount{}, errors.New("is negative")
 	case d.Point > amountDigits:
-		return Amount{}, errors.New("is 10^18 or more")
+		return Amount{}, errAmountTooLarge
 	}
 	var a Amount
 	for i := d.Point - amountDigits; i < d.Point+amountDigits; i++ {
@@ -50,13 +53,24 @@ func AmountOf(number any) (Amount, error) {
 	if len(d.Digits) > d.Point+amountDigits {
 		a = a.Add(Amount{Frac: 1})
 	}
+	if a.Whole >= AmountScale {
+		return Amount{}, errAmountTooLarge
+	}
 	return a, nil
 }
 
-// Add returns a + b.
+// Add returns a + b. A sum past the range of Whole stops at its end: if it
+// wrapped round, a budget that is overspent would look empty.
 func (a Amount) Add(b Amount) Amount {
 	frac := a.Frac + b.Frac
-	return Amount{a.Whole + b.Whole + frac/AmountScale, frac % AmountScale}
+	whole := a.Whole + b.Whole + frac/AmountScale
+	switch {
+	case a.Whole >= 0 && b.Whole >= 0 && whole < 0:
+		return Amount{math.MaxInt64, AmountScale - 1}
+	case a.Whole < 0 && b.Whole < 0 && whole >= 0:
+		return Amount{math.MinInt64, 1}
+	}
+	return Amount{whole, frac % AmountScale}
 }
 
 // Neg returns -a.
@@ -75,10 +89,10 @@ func (a Amount) Compare(b Amount) int {
 // String returns the amount as a decimal with no trailing zeros.
 func (a Amount) String() string {
 	switch {
-	case a.Whole < 0:
-		return "-" + a.Neg().String()
 	case a.Frac == 0:
 		return strconv.FormatInt(a.Whole, 10)
+	case a.Whole < 0:
+		return "-" + a.Neg().String()
 	}
 	return strings.TrimRight(fmt.Sprintf("%d.%018d", a.Whole, a.Frac), "0")
 }

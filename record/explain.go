@@ -51,22 +51,22 @@ func (p *prose) record(r *Record) {
 func (p *prose) summary(r *Record) {
 	p.line("At %s, %s%s%s attempted %s%s%s.", instant(r.Time), r.Principal, around(" (", r.Agent, ")"),
 		around(", on behalf of ", r.OnBehalfOf, ","), r.Action,
-		around(" in scope ", pairs(r.ScopeUsed), ""), around(", under playbook ", r.Playbook, ""))
-	p.line("%s%s%s.", ending(r.Outcome), around(", by ", r.Rule, ""), when(r.Verdict == Blocked, fmt.Sprintf(", in phase %d", r.Phase)))
+		around(" in scope ", pairs(r.ScopeUsed), ""), around(", in playbook ", r.Playbook, ""))
+	p.line("%s%s%s.", ending(r.Outcome), when(r.Verdict == Blocked, fmt.Sprintf(" in phase %d", r.Phase)), around(", under ", r.Rule, ""))
 	p.quote("Reason: ", r.Reason)
 	if r.Review != "" {
 		p.line("Its review is %s.", r.Review)
 	}
 	for _, flag := range r.Flags {
 		if why, ok := unproved[flag]; ok && r.LetThrough() {
-			p.line("It was let through UNPROVED: %s.", why)
+			p.line("It went ahead UNPROVED: %s.", why)
 		} else {
 			p.line("%s.", phrase(flagPhrases, flag))
 		}
 	}
 	if w := r.Would; w != nil {
 		p.line("Had what is monitored been enforced, %sit would have been %s%s.",
-			when(w.Ask, "the agent would have been asked, and failing an answer "), phrase(verdictPhrases, w.Verdict), around(", by ", w.Rule, ""))
+			when(w.Ask, "the agent would have been asked, and failing an answer "), phrase(verdictPhrases, w.Verdict), around(", under ", w.Rule, ""))
 	}
 	if len(r.ResolvedTargetIDs) > 0 {
 		p.line("The principal's targets: %s.", list(r.ResolvedTargetIDs))
@@ -81,7 +81,7 @@ func ending(o Outcome) string {
 	case o.Verdict != ApprovalRequired:
 		return "It was " + phrase(verdictPhrases, o.Verdict)
 	case o.Next == Run:
-		return "It was let run without the approval that it needed"
+		return "It was let through without approval"
 	case o.Next == Prompt:
 		return "It was put to the person in the agent's own dialog"
 	case o.Next == Wait:

@@ -116,6 +116,17 @@ type Would struct {
 	Ask bool `json:"ask,omitempty"`
 }
 
+// Or returns the stronger of the two, and w among equals. A nil Would allows.
+func (w *Would) Or(other Would) *Would {
+	switch {
+	case other.Verdict == Allowed || w != nil && w.Verdict == Blocked:
+		return w
+	case w != nil && other.Verdict != Blocked:
+		return &Would{w.Verdict, w.Rule, w.Ask || other.Ask}
+	}
+	return &other
+}
+
 // A Type is the declared type of an argument or a fact.
 type Type string
 

@@ -19,8 +19,8 @@ func Redact(resource string) string {
 	switch {
 	case !strings.ContainsAny(resource, "@="):
 		return resource
-	case startsWithSetting.MatchString(resource):
-		return withoutSecretSettings(resource)
+	case startsWithSetting.MatchString(resource) && secretSetting.MatchString(resource):
+		return placeSettings(resource)
 	case startsWithLogin.MatchString(resource) && !onlyLooksLikeLogin.MatchString(resource):
 		return redactURL(resource[strings.IndexByte(resource, '@'):], 0)
 	case hasQuery.MatchString(resource):
@@ -31,28 +31,25 @@ func Redact(resource string) string {
 
 var (
 	startsWithSetting  = regexp.MustCompile(`^\s*[A-Za-z][\w :]*=`)
-	startsWithLogin    = regexp.MustCompile(`^\s*(?:[^\s/\\:]*:(?:[^\s@][^@]*)?@\S|[\w.-]+@(?:tcp|unix)\()`)
+	startsWithLogin    = regexp.MustCompile(`^\s*(?:[^\s/\\:=]*:(?:[^\s@][^@]*)?@\S|[\w.-]+@(?:tcp|unix)\()`)
 	onlyLooksLikeLogin = regexp.MustCompile(`^(?i:mailto:|[a-z]:[\\/])|@sha256:[0-9a-f]+$`)
 	hasQuery           = regexp.MustCompile(`^(?:[A-Za-z][\w+.-]+:[^\s?#]*|(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:/[^\s?#]*)?)[?#].*=`)
 
 	// Connection strings put spaces (libpq) or semicolons (ODBC, JDBC) between settings.
-	secretAmongSpaces     = regexp.MustCompile(`(?:^|\s+)` + secretKey + `(?:` + quotedValue + `|(?:\\.|\S)*)`)
-	secretAmongSemicolons = regexp.MustCompile(`(?:^|;)\s*` + secretKey + `(?:` + quotedValue + `|[^;]*)`)
-)
-
-const (
-	secretKey   = `(?i:\w*(?:password|passwd|pwd|secret|token|signature|(?:access|account|api)_?key)|pass|user(?: ?id|name)?|uid)\s*=\s*`
-	quotedValue = `'(?:\\.|''|[^'])*'|"(?:""|[^"])*"|\{(?:\}\}|[^}])*\}`
+	secretSetting = regexp.MustCompile(`(?i)(?:^|[;:\s])(?:\w*(?:password|passwd|pwd|secret|token|signature|(?:access|account|api)_?key)|pass)\s*=`)
+	placeSetting  = regexp.MustCompile(`(?i)\b(?:host|hostaddr|server|data source|port|dbname|database|initial catalog|accountname)\s*=\s*[^\s;@]+`)
 )
 
 // redactURL redacts an address whose authority begins at start.
 func redactURL(address string, start int) string {
 	rest := address[start:]
-	if strings.IndexByte(rest, ';') >= 0 {
-		rest = withoutSecretSettings(rest)
+	if head, _, cut := strings.Cut(rest, ";"); cut && secretSetting.MatchString(rest) && startsAtHost(withoutLogin(head)) {
+		rest = head // JDBC's settings are a query in all but name
 	}
-	rest = withoutQuery(withoutLogin(rest))
-	if len(rest) == len(address)-start {
+	if onDrive := strings.HasPrefix(address, "file://") && strings.IndexByte(rest, ':') == 1; !onDrive {
+		rest = withoutLogin(rest)
+	}
+	if rest = withoutQuery(rest); len(rest) == len(address)-start {
 		return address
 	}
 	return address[:start] + rest
@@ -73,6 +70,11 @@ func withoutLogin(rest string) string {
 	}
 }
 
+func startsAtHost(text string) bool {
+	authority, _, _ := strings.Cut(text, "/")
+	return isHost(authority, "", false)
+}
+
 // isHost judges text that is followed by tail and then by an @.
 func isHost(text, tail string, inLogin bool) bool {
 	name, port, hasPort := strings.Cut(text[strings.LastIndexByte(text, ']')+1:], ":")
@@ -80,7 +82,7 @@ func isHost(text, tail string, inLogin bool) bool {
 	case strings.HasSuffix(text, ")"): // tcp(host:port)
 		return true
 	case hasPort:
-		return port != "" && strings.Trim(port, "0123456789") == "" || len(name) == 1 && port == "" // or file://C:/
+		return port != "" && strings.Trim(port, "0123456789") == ""
 	}
 	return !inLogin || strings.Contains(name, ".") || strings.Contains(tail, "=") || strings.HasSuffix(tail, "/")
 }
@@ -92,13 +94,12 @@ func withoutQuery(address string) string {
 	return address
 }
 
-func withoutSecretSettings(text string) string {
-	kept := text
+// placeSettings keeps the settings that say where a database is. Taking out
+// the secret ones instead would need each driver's rules for where they end.
+func placeSettings(text string) string {
+	separator := " "
 	if strings.Contains(text, ";") {
-		kept = secretAmongSemicolons.ReplaceAllString(kept, "")
+		separator = ";"
 	}
-	if kept = secretAmongSpaces.ReplaceAllString(kept, ""); kept == text {
-		return text
-	}
-	return strings.TrimLeft(kept, "; ")
+	return strings.Join(placeSetting.FindAllString(text, -1), separator)
 }

@@ -34,7 +34,7 @@ func readToken(token string, keys keySet) (*claims, error) {
 		return nil, ErrMalformedToken.because("it is not three parts in base64url")
 	}
 	signed, err := jose.ParseSignedCompact(token, []jose.SignatureAlgorithm{jose.ES256})
-	if wrong, ok := errors.AsType[*jose.ErrUnexpectedSignatureAlgorithm](err); ok {
+	if wrong, ok := errors.AsType[*jose.ErrUnexpectedSignatureAlgorithm](err); ok && wrong.Got != "" {
 		return nil, ErrAlgorithm.because("its algorithm is %.20q, not ES256", wrong.Got)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package jsonvalue
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -13,42 +14,49 @@ import (
 // U+FFFD, as in encoding/json.
 func AppendString(dst []byte, s string) []byte {
 	dst = append(dst, '"')
-	for {
-		n := plainPrefix(s)
-		dst, s = append(dst, s[:n]...), s[n:]
-		if s == "" {
-			return append(dst, '"')
-		}
-		r, size := utf8.DecodeRuneInString(s)
-		dst, s = appendRune(dst, r), s[size:]
+	if isPlain(s) {
+		return append(append(dst, s...), '"')
 	}
+	for _, r := range s {
+		if r >= ' ' && r != '"' && r != '\\' {
+			dst = utf8.AppendRune(dst, r)
+		} else {
+			dst = appendEscape(dst, r)
+		}
+	}
+	return append(dst, '"')
 }
 
-// plainPrefix counts the leading bytes of s that are ASCII and need no escape.
-// It takes eight at a time, since most of a record is such text.
-func plainPrefix(s string) int {
+// isPlain reports whether s is ASCII that needs no escape, as most of a record
+// is. It takes eight bytes at a time, and the last eight may overlap.
+func isPlain(s string) bool {
+	switch n := len(s); {
+	case n == 0:
+		return true
+	case n < 4:
+		return plainWord(uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16 | 0x2020202020<<24)
+	case n < 8:
+		return plainWord(four(s) | four(s[n-4:])<<32)
+	}
+	for rest := s; len(rest) > 8; rest = rest[8:] {
+		if !plainWord(eight(rest)) {
+			return false
+		}
+	}
+	return plainWord(eight(s[len(s)-8:]))
+}
+
+func four(s string) uint64  { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
+func eight(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+
+func plainWord(w uint64) bool {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		b := s[i : i+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		// Subtracting sets the high bit of any byte that was too small.
-		if (w|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highBits != 0 {
-			break
-		}
-	}
-	for i < len(s) && ' ' <= s[i] && s[i] < utf8.RuneSelf && s[i] != '"' && s[i] != '\\' {
-		i++
-	}
-	return i
+	// Subtracting sets the high bit of any byte that was too small.
+	return (w|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highBits == 0
 }
 
-func appendRune(dst []byte, r rune) []byte {
+func appendEscape(dst []byte, r rune) []byte {
 	const escaped, letters, hex = "\"\\\n\t\r\b\f", `"\ntrbf`, "0123456789abcdef"
-	if r >= utf8.RuneSelf {
-		return utf8.AppendRune(dst, r)
-	}
 	if i := strings.IndexByte(escaped, byte(r)); i >= 0 {
 		return append(dst, '\\', letters[i])
 	}

@@ -58,7 +58,8 @@ func (s Shape) hasFormat(text string) bool {
 	case record.TypeEmail:
 		return formats().Var(text, "email") == nil
 	case record.TypePhone:
-		return formats().Var(strings.Map(dropPhonePunctuation, text), "e164") == nil
+		// The validator takes the plus as optional, and so any national number.
+		return formats().Var(strings.Map(dropPhonePunctuation, text), "startswith=+,e164") == nil
 	}
 	_, ok := s.Time(text)
 	return ok
@@ -81,7 +82,7 @@ func (s Shape) Time(v any) (time.Time, bool) {
 	if s.Type == record.TypeDate {
 		layout = time.DateOnly
 	}
-	t, err := time.Parse(layout, text)
+	t, err := time.Parse(layout, strings.ToUpper(text)) // RFC 3339 allows t and z
 	return t, err == nil
 }
 

@@ -1,0 +1,69 @@
+package typed
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Shapes is the declared arguments, or facts, by name.
+type Shapes map[string]Shape
+
+// Misfits says, in one sentence each, which of the values are not of their
+// declared type, and if closed which are not declared. It quotes no value.
+// A null is absent, and so fits.
+func (s Shapes) Misfits(root string, values map[string]any, closed bool) []string {
+	if len(s) == 0 && !closed {
+		return nil
+	}
+	var misfits []string
+	for name, v := range values {
+		shape, declared := s[name]
+		switch {
+		case v == nil:
+		case declared && !shape.Fits(v):
+			misfits = append(misfits, fmt.Sprintf("%s must be %s.", Path(root, name), shape))
+		case !declared && closed:
+			misfits = append(misfits, fmt.Sprintf("%s is not declared.", Path(root, name)))
+		}
+	}
+	slices.Sort(misfits)
+	return misfits[:min(len(misfits), maxMisfits)]
+}
+
+const maxMisfits = 20
+
+// ForConditions returns values with its times converted. It is values itself
+// if there are none.
+func (s Shapes) ForConditions(values map[string]any) map[string]any {
+	if len(s) == 0 {
+		return values
+	}
+	converted, copied := values, false
+	for name, v := range values {
+		if _, isText := v.(string); !isText {
+			continue
+		}
+		if t, ok := s[name].Time(v); ok {
+			if !copied {
+				converted, copied = maps.Clone(values), true
+			}
+			converted[name] = t
+		}
+	}
+	return converted
+}
+
+// Path joins a root and a name that may come from an action. A name that is not
+// a plain word is quoted and cut short, so that it stays text wherever it goes.
+func Path(root, name string) string {
+	const longest = 48
+	odd := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if name != "" && len(name) <= longest && !strings.ContainsFunc(name, odd) {
+		return root + "." + name
+	}
+	return root + "[" + strconv.Quote(name[:min(len(name), longest)]) + "]"
+}
