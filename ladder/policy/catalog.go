@@ -11,6 +11,9 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
+// builtInKinds is sorted.
+var builtInKinds = []string{record.Delete, record.Execute, record.Network, record.Read, record.Write}
+
 // A catalog says what the document declares for an action or a pattern,
 // wherever that is written: under its name, under a pattern or in a task.
 type catalog struct {
@@ -20,7 +23,7 @@ type catalog struct {
 	names, patterns []string // the keys of own, sorted
 	profiles        map[string]*profile
 	scope           map[reference]bool
-	// kinds lists the built-in kinds and those of the actions.
+	// kinds lists the built-in kinds and those of the actions, sorted.
 	kinds []string
 }
 
@@ -49,11 +52,12 @@ func newCatalog(doc *Document) *catalog {
 			c.patterns = append(c.patterns, key)
 		}
 	}
-	kinds := map[string]bool{}
+	kinds := slices.Clone(builtInKinds)
 	for _, action := range doc.Actions {
-		kinds[cmp.Or(action.Kind, record.Read)] = true
+		kinds = append(kinds, cmp.Or(action.Kind, record.Read))
 	}
-	c.kinds = slices.Concat(builtInKinds, slices.Sorted(maps.Keys(kinds)))
+	slices.Sort(kinds)
+	c.kinds = slices.Compact(kinds)
 	for dimension, values := range doc.Scope {
 		for _, value := range values {
 			c.scope[reference{dimension, value}] = true

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
-	"github.com/rungs/rungs/severity"
 )
 
 // A checker finds the faults that the tags on the types cannot state. It goes
@@ -28,6 +28,8 @@ type checker struct {
 	firstQuestion string
 	// users maps a declaration to the actions that it is used for.
 	users map[reference]actionSet
+	// linted counts the names that lint has tried as near ones.
+	linted int
 }
 
 // A reference names an entry in one of the document's maps.
@@ -54,7 +56,7 @@ func (l *loader) check(doc *Document) *expr.Env {
 	// Reusable policies and facts are judged by where they are used, so they
 	// come after all that can use them.
 	for _, step := range []func(*part){
-		c.declarations, c.policies, c.actions, c.playbooks, c.reusables, c.facts, c.lintUnused,
+		c.declarations, c.policies, c.actions, c.playbooks, c.reusables, c.facts, c.idleLets, c.lintUnused,
 	} {
 		for _, p := range l.parts {
 			step(p)
@@ -83,10 +85,36 @@ func (c *checker) declarations(p *part) {
 		if len(target.Members)+len(target.Roles) == 0 {
 			c.warn(at, "it has no members and no roles, so nobody is in it")
 		}
+		c.literal(target.Members, at.key("members"))
+		c.literal(target.Roles, at.key("roles"))
 	}
 	for at, source := range named(c, p.doc.Let, p.top().key("let")) {
 		if source != "" {
 			c.problems(c.env.CheckLet(at.field), at)
+		}
+	}
+}
+
+// idleLets checks what the lets read that no condition has brought in.
+func (c *checker) idleLets(p *part) {
+	for name, source := range sorted(p.doc.Let) {
+		if c.users[reference{"let", name}] != nil {
+			continue
+		}
+		if x, err := c.env.Value(source, expr.InRule); err == nil {
+			c.paths(&reading{x, source, p.top().key("let").key(name)}, site{})
+		}
+	}
+}
+
+// literal reports a star among names that are compared as they stand, where it
+// would match nothing.
+func (c *checker) literal(names []string, at *place) {
+	for i, name := range names {
+		if name == "*" {
+			c.fault(at.item(i), "* is no wildcard in %s, and would match nothing", label(at))
+		} else if star.IsPattern(name) {
+			c.warn(at.item(i), "* is no wildcard in %s, so only %s itself matches", label(at), quote(name))
 		}
 	}
 }
@@ -167,18 +195,5 @@ func (c *checker) values(shape typed.Shape, at *place) {
 			hint = "; put it in quotes"
 		}
 		c.fault(at.key("values").item(i), "the allowed value %s is not %s%s", show(value), bare, hint)
-	}
-}
-
-// scopeValues checks the scope of a row against the zone's.
-func (c *checker) scopeValues(scope map[string]severity.OneOf, at *place) {
-	for at, values := range named(c, scope, at) {
-		declared, ok := lookUp(c, "scope", c.doc.Scope, at.field, at.up.name(at.field))
-		for i, value := range values {
-			if ok && value != "" && !c.catalog.inScope(at.field, value) {
-				c.fault(at.item(i), "%s is not a value of the scope dimension %s%s",
-					quote(value), quote(at.field), c.suggestValue(value, declared))
-			}
-		}
 	}
 }

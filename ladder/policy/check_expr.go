@@ -2,7 +2,6 @@ package policy
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -55,13 +54,7 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 	}
 	r := &reading{x, source, at}
 	c.useLets(source)
-	seen := map[reference]bool{}
-	for _, path := range x.Paths() {
-		if ref := (reference{path.Root, path.Name}); !seen[ref] {
-			seen[ref] = true
-			c.path(r, path, s)
-		}
-	}
+	c.paths(r, s)
 	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {
 		c.fault(r.pointAt(path), "%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
 	}
@@ -81,7 +74,17 @@ func (c *checker) problems(err error, at *place) {
 	}
 }
 
-// path checks that what an expression reads is declared.
+// paths checks that what an expression reads is declared.
+func (c *checker) paths(r *reading, s site) {
+	seen := map[reference]bool{}
+	for _, path := range r.Paths() {
+		if ref := (reference{path.Root, path.Name}); !seen[ref] {
+			seen[ref] = true
+			c.path(r, path, s)
+		}
+	}
+}
+
 func (c *checker) path(r *reading, path *expr.Path, s site) {
 	switch {
 	case path.Name == "" && path.Root == "facts":
@@ -120,7 +123,7 @@ func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *
 	}
 	hint := c.suggest(path.Name, func(yield func(string) bool) {
 		for _, action := range actions {
-			for name := range maps.Keys(names(c.catalog.of(action))) {
+			for name := range names(c.catalog.of(action)) {
 				if !yield(name) {
 					return
 				}

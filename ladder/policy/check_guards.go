@@ -22,7 +22,7 @@ func (c *checker) actions(p *part) {
 		c.value(action.Resource, at.key("resource"), site{
 			place: expr.InResource, actions: []string{name}, noQuestions: "resource", early: "resource",
 		})
-		c.lintKind(action.Kind, builtInKinds, at.key("kind"))
+		c.effectKind(action.Kind, builtInKinds, at.key("kind"))
 		for at, arg := range named(c, action.Args, at.key("args")) {
 			c.argument(arg, name, at)
 		}

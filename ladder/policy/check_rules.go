@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/severity"
@@ -39,6 +40,10 @@ func (c *checker) rule(rule *severity.Rule, at *place) (asks bool) {
 		lookUp(c, "targets", c.doc.Targets, target, at.key("targets").item(i))
 		c.use("targets", target, nil)
 	}
+	c.literal(rule.Kinds, at.key("kinds"))
+	for i, kind := range rule.Kinds {
+		c.effectKind(kind, c.catalog.kinds, at.key("kinds").item(i))
+	}
 	if rule.Severity == severity.AbsoluteBan && rule.DerogationAllowed {
 		c.fault(at.name("derogation_allowed"), "nothing lifts an absolute_ban, so it cannot have derogation_allowed; use hard_block")
 	}
@@ -59,12 +64,22 @@ func (c *checker) rule(rule *severity.Rule, at *place) (asks bool) {
 		fact, _ := c.question(r)
 		asks = asks || fact != ""
 	}
-	for _, r := range conditions {
-		if asks {
+	if asks {
+		for _, r := range conditions {
 			c.beforeUpdates(r, s.actions, "a rule that asks questions")
 		}
 	}
 	return asks
+}
+
+// effectKind checks a kind. Any word is one, so a slip is only warned of, but
+// nobody means Delete to differ from delete.
+func (c *checker) effectKind(kind string, known []string, at *place) {
+	if builtIn := fold(kind); builtIn != kind && slices.Contains(builtInKinds, builtIn) {
+		c.fault(at, "%s would be a kind of its own%s", quote(kind), didYouMean(builtIn))
+	} else if near := c.lintSlip(kind, known); near != "" {
+		c.warn(at, "%s is a kind of its own%s", quote(kind), didYouMean(near))
+	}
 }
 
 // rows returns the rule's conditions.
@@ -88,4 +103,20 @@ func (c *checker) rows(rule *severity.Rule, at *place, s site) (conditions []*re
 		check(row, at)
 	}
 	return conditions
+}
+
+// scopeValues checks the scope of a row against the zone's.
+func (c *checker) scopeValues(scope map[string]severity.OneOf, at *place) {
+	for at, values := range named(c, scope, at) {
+		declared, ok := lookUp(c, "scope", c.doc.Scope, at.field, at.up.name(at.field))
+		if len(declared) == 0 {
+			c.literal(values, at)
+		}
+		for i, value := range values {
+			if ok && value != "" && !c.catalog.inScope(at.field, value) {
+				c.fault(at.item(i), "%s is not a value of the scope dimension %s%s",
+					quote(value), quote(at.field), c.suggestValue(value, declared))
+			}
+		}
+	}
 }

@@ -77,7 +77,7 @@ func (c cursor) into(value string, offset int) cursor {
 
 // excerpt returns the line on either side of the cursor, as much as fits.
 func (c cursor) excerpt() (before, after string) {
-	const reach = 80
+	const reach = 100
 	start := max(0, c.offset-reach)
 	for start < c.offset && !utf8.RuneStart(c.text[start]) {
 		start++
@@ -85,8 +85,8 @@ func (c cursor) excerpt() (before, after string) {
 	before, after = c.text[start:c.offset], clip(c.rest(), reach)
 	if at := strings.LastIndexAny(before, "\n\r"); at >= 0 {
 		before = before[at+1:]
-	} else if start > 0 {
-		before = "..." + before
+	} else if start > 0 && c.text[start-1] != '\n' {
+		before = "..." + strings.TrimLeft(before, " ")
 	}
 	if at := strings.IndexAny(after, "\n\r"); at >= 0 {
 		after = after[:at]

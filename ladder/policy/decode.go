@@ -89,21 +89,24 @@ func (l *loader) mapping(n *yaml.Node, at *place) []entry {
 }
 
 func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
-	keys, written := keysOf(v.Type()), l.mapping(n, at)
-	for _, e := range written {
-		key := e.key.Value
-		if key == "$schema" && at.up == nil { // how a JSON file names its schema to an editor
-			continue
+	keys := keysOf(v.Type())
+	given := make([]bool, len(keys))
+	var unknown []entry
+	for _, e := range l.mapping(n, at) {
+		if i := slices.Index(keys, e.key.Value); i >= 0 {
+			given[i] = true
+			l.decodeField(v.Field(i), e.value, at.key(keys[i]))
+		} else if e.key.Value != "$schema" || at.up != nil { // how a JSON file names its schema
+			unknown = append(unknown, e)
 		}
-		if !slices.Contains(keys, key) {
-			// What was probably meant is read too, so that one slip is one fault.
-			key = l.unknownKey(e, keys, at)
-			if key == "" || slices.ContainsFunc(written, func(e entry) bool { return e.key.Value == key }) {
-				continue
-			}
-			l.excuse(at.key(key))
+	}
+	for _, e := range unknown {
+		// What was probably meant is read too, so that one slip is one fault.
+		if i := slices.Index(keys, l.unknownKey(e, keys, at)); i >= 0 && !given[i] {
+			given[i] = true
+			l.excuse(at.key(keys[i]))
+			l.decodeField(v.Field(i), e.value, at.key(keys[i]))
 		}
-		l.decodeField(v.Field(slices.Index(keys, key)), e.value, at.key(key))
 	}
 }
 
@@ -117,6 +120,7 @@ func (l *loader) decodeField(v reflect.Value, n *yaml.Node, at *place) {
 	// An empty string would read as omitted: an empty when would be always.
 	if l.decode(v, n, at); v.Kind() == reflect.String && strings.TrimSpace(v.String()) == "" {
 		l.reject(at, "%s is empty", at.field)
+		v.SetZero()
 	}
 }
 

@@ -11,11 +11,8 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/star"
-	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
-
-var builtInKinds = []string{record.Read, record.Write, record.Delete, record.Execute, record.Network}
 
 // lintUnused warns of declarations that nothing uses. An included file is left
 // alone: it may serve other zones too.
@@ -62,35 +59,35 @@ func (c *checker) lintRule(rule *severity.Rule, fallsToAsk bool, at *place) {
 	if rule.Severity == severity.AbsoluteBan && rule.Fallback == severity.FallbackAsk {
 		c.warn(at.key("fallback"), "an absolute_ban always falls back to block")
 	}
-	for i, kind := range rule.Kinds {
-		c.lintKind(kind, c.catalog.kinds, at.key("kinds").item(i))
-	}
 	for i, action := range rule.Actions {
 		c.lintAction(action, at.key("actions").item(i))
 	}
 }
 
-func (c *checker) lintKind(kind string, known []string, at *place) {
-	if c.compared += len(known); c.compared > maxCompared {
-		return
-	}
-	if near := slipFor(kind, known); near != "" {
-		c.warn(at, "%s is a kind of its own%s", quote(kind), didYouMean(near))
+// lintAction warns of a name that is probably mistyped. Actions need no
+// declaration, so it may be right.
+func (c *checker) lintAction(action string, at *place) {
+	switch {
+	case c.catalog.own[action] != nil:
+	case strings.ContainsAny(action, ", |?"):
+		c.warn(at, "%s is one name, in which only * is special", quote(action))
+	case !star.IsPattern(action):
+		if near := c.lintSlip(action, c.catalog.names); near != "" {
+			c.warn(at, "no action %s is declared%s", quote(action), didYouMean(near))
+		}
 	}
 }
 
-// lintAction warns of a name that is not declared but nearly is. Actions need
-// no declaration, so it may be right.
-func (c *checker) lintAction(action string, at *place) {
-	if c.catalog.own[action] != nil || star.IsPattern(action) {
-		return
+// maxLinted keeps a large policy that is right from paying for guesses.
+const maxLinted = 100_000
+
+// lintSlip is slipFor among sorted names, while that stays cheap.
+func (c *checker) lintSlip(word string, names []string) string {
+	if _, known := slices.BinarySearch(names, word); known || word == "" || c.linted > maxLinted {
+		return ""
 	}
-	if c.compared += len(c.catalog.names); c.compared > maxCompared {
-		return
-	}
-	if near := slipFor(action, c.catalog.names); near != "" {
-		c.warn(at, "no action %s is declared%s", quote(action), didYouMean(near))
-	}
+	c.linted += len(names)
+	return slipFor(word, names)
 }
 
 func (c *checker) lintFalse(r *reading) {

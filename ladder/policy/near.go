@@ -81,7 +81,7 @@ func slipFor(word string, words []string) string {
 		return ""
 	}
 	for _, known := range words {
-		if distance(fold(word), fold(known)) <= 1+len(known)/12 {
+		if len(known) <= len(word)+3 && distance(fold(word), fold(known)) <= 1+len(known)/12 {
 			return known
 		}
 	}

@@ -27,7 +27,7 @@ func (l *loader) read(name string, data []byte) *part {
 		l.fault(p.top(), "cannot read the text: %v", err)
 		return p
 	}
-	p.text = string(data)
+	p.text = strings.TrimLeft(string(data), "\ufeff") // joining files can leave a second mark
 	if !l.plainText(p) {
 		return p
 	}

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
 // What aliases may add to a file: aliasFactor times its size or aliasFloor,
@@ -14,6 +16,9 @@ const (
 	aliasFloor  = 4 << 20
 	nodeWeight  = 16
 )
+
+// maxNesting leaves room for the deepest param, and keeps paths short.
+const maxNesting = 2 * jsonvalue.MaxDepth
 
 const quoteNegation = "put a condition that starts with ! in quotes"
 
@@ -26,25 +31,40 @@ type screener struct {
 	weights map[*yaml.Node]int
 	// allowance is what aliases may still add.
 	allowance int
+	depth     int
+	// stopped means that the file is not safe to decode.
+	stopped bool
 }
 
 // screen reports whether it is safe to follow the aliases under root.
 func (l *loader) screen(p *part, root *yaml.Node) bool {
 	allowance := min(max(aliasFloor, aliasFactor*len(p.text)), maxSize-l.aliased)
-	s := screener{l, newCursor(p.text), map[*yaml.Node]int{}, allowance}
+	s := screener{loader: l, cursor: newCursor(p.text), weights: map[*yaml.Node]int{}, allowance: allowance}
 	s.walk(root, p.top())
-	l.aliased += allowance - max(s.allowance, 0)
-	return s.allowance >= 0
+	l.aliased += allowance - s.allowance
+	return !s.stopped
+}
+
+func (s *screener) stop(at *place, format string, args ...any) {
+	s.faults.add(at, format, args...)
+	s.stopped = true
 }
 
 func (s *screener) walk(n *yaml.Node, at *place) (weight int) {
-	if n.Kind == yaml.AliasNode {
+	switch {
+	case s.stopped:
+		return 0
+	case n.Kind == yaml.AliasNode:
 		return s.alias(n, at)
+	case s.depth > maxNesting:
+		s.stop(at.on(n), "the value is %v", jsonvalue.ErrTooDeep)
+		return 0
 	}
 	if s.hasTag(n) {
 		s.reject(at.on(n), "YAML reads the ! here as a tag, and would drop it; %s", quoteNegation)
 	}
 	weight = nodeWeight + len(n.Value)
+	s.depth++
 	if n.Kind == yaml.MappingNode {
 		weight += s.mapping(n, at)
 	} else {
@@ -52,7 +72,7 @@ func (s *screener) walk(n *yaml.Node, at *place) (weight int) {
 			weight += s.walk(item, at.item(i))
 		}
 	}
-	if n.Anchor != "" {
+	if s.depth--; n.Anchor != "" {
 		s.weights[n] = weight
 	}
 	return weight
@@ -61,15 +81,13 @@ func (s *screener) walk(n *yaml.Node, at *place) (weight int) {
 func (s *screener) alias(n *yaml.Node, at *place) int {
 	weight, ended := s.weights[n.Alias]
 	switch {
-	case s.allowance < 0:
-		return 0
 	case !ended:
-		s.faults.add(at.on(n), "the alias *%s is inside its own anchor", clip(n.Value, 80))
-		s.allowance = -1
+		s.stop(at.on(n), "the alias *%s is inside its own anchor", clip(n.Value, 80))
 	case weight > s.allowance:
-		s.faults.add(at.on(n), "aliases add more than the limit: 100 times the file's size or 4 MiB, and 32 MiB at most")
+		s.stop(at.on(n), "aliases add more than the limit: 100 times the file's size or 4 MiB, and 32 MiB at most")
+	default:
+		s.allowance -= weight
 	}
-	s.allowance -= weight
 	return weight
 }
 
@@ -116,7 +134,10 @@ func (s *screener) hasTag(n *yaml.Node) bool {
 	s.cursor.seek(n.Line, n.Column)
 	rest := s.cursor.rest()
 	if n.Anchor != "" {
-		rest = strings.TrimLeft(strings.TrimPrefix(rest, "&"+n.Anchor), " \t\r\n")
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, "&"+n.Anchor), " \t"+lineBreaks)
+		for strings.HasPrefix(rest, "#") && strings.ContainsAny(rest, lineBreaks) {
+			rest = strings.TrimLeft(rest[strings.IndexAny(rest, lineBreaks):], " \t"+lineBreaks)
+		}
 	}
 	return strings.HasPrefix(rest, "!")
 }

@@ -1,0 +1,111 @@
+package policy_test
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rungs/rungs/ladder/policy"
+)
+
+func files(texts map[string]string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, text := range texts {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return fsys
+}
+
+func sameAs(t *testing.T, want string, texts map[string]string) {
+	t.Helper()
+	got, err := policy.Load(files(texts), "./shop/main.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(parse(t, want).Text(), got.Text()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestIncludedFilesKeepTheirSettings(t *testing.T) {
+	sameAs(t, `
+zone: shop
+mode: monitor
+ask: {behavior: pass_and_review, delivery: agent}
+policies:
+  - {id: own}
+  - {id: company, mode: enforce, ask_behavior: pass_and_review, ask_delivery: platform}
+  - {id: off, mode: disabled, ask_behavior: hold, ask_delivery: platform}
+  - {id: trial, mode: monitor, ask_behavior: hold, ask_delivery: both}
+actions:
+  pay: {guards: [{check: f, mode: enforce}, {check: g, mode: monitor}]}
+  tip: {guards: [{check: f}]}
+playbooks: {b: {tasks: [{id: t, action: tip, guards: [{check: h, mode: enforce}]}]}}
+`, map[string]string{
+		"shop/main.yaml": `
+zone: shop
+mode: monitor
+ask: {behavior: pass_and_review, delivery: agent}
+include: [../company.yaml, parts/trial.json]
+policies: [{id: own}]
+actions: {tip: {guards: [{check: f}]}}
+`,
+		"company.yaml": `
+zone: company
+default: allow
+policies: [{id: company}, {id: off, mode: disabled, ask_behavior: hold}]
+actions: {pay: {guards: [{check: f}, {check: g, mode: monitor}]}}
+playbooks: {b: {tasks: [{id: t, action: tip, guards: [{check: h}]}]}}
+`,
+		"shop/parts/trial.json": `{"mode": "monitor", "ask": {"behavior": "hold", "delivery": "both"}, "policies": [{"id": "trial"}]}`,
+	})
+}
+
+func TestAFileReachedTwiceIsAddedOnce(t *testing.T) {
+	for _, order := range []string{"left.yaml, right.yaml", "right.yaml, left.yaml, left.yaml"} {
+		sameAs(t, `
+zone: shop
+let: {large: args.n > 1}
+policies: [{id: base, mode: enforce, ask_behavior: hold, ask_delivery: platform}]
+`, map[string]string{
+			"shop/main.yaml":  "{zone: shop, include: [" + order + "]}",
+			"shop/left.yaml":  "{include: [base.yaml], ask: {behavior: pass_and_review}}",
+			"shop/right.yaml": "{include: [../shop/./base.yaml], ask: {behavior: hold}}",
+			"shop/base.yaml":  "{let: {large: args.n > 1}, policies: [{id: base}]}",
+		})
+	}
+}
+
+func TestAnIncludedQuestionNeedsABehaviour(t *testing.T) {
+	p, err := policy.Load(files(map[string]string{
+		"main.yaml":    "{zone: shop, mode: monitor, include: [company.yaml]}",
+		"company.yaml": withRule("severity: hard_block, assess: Rude"),
+	}), "main.yaml")
+	if fault := faultsOf(t, p, err)[0]; fault.File != "company.yaml" || !strings.Contains(fault.Message, "pass_and_review") {
+		t.Errorf("got %v", fault)
+	}
+}
+
+func TestParseIn(t *testing.T) {
+	fsys := files(map[string]string{"cases/company.yaml": "targets: {staff: {roles: [staff]}}"})
+	text := strings.Replace(withRule("severity: allow, targets: [staff]"), "{", "{include: [company.yaml], ", 1)
+	if _, err := policy.ParseIn(fsys, "cases/inline.yaml", []byte(text)); err != nil {
+		t.Error(err)
+	}
+	if faults := refused(t, text, "use Load"); len(faults) != 1 {
+		t.Errorf("got %v", faults)
+	}
+}
+
+func TestLoadWithoutTheFile(t *testing.T) {
+	if _, err := policy.Load(files(nil), "shop.yaml"); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "shop.yaml") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := policy.Load(nil, "shop.yaml"); err == nil {
+		t.Error("a nil file system gave no error")
+	}
+}

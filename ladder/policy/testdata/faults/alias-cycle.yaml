@@ -1,0 +1,3 @@
+zone: shop
+policies: &all
+  - {id: p, rules: *all}

@@ -1,0 +1,5 @@
+zone: shop
+policies:
+  - id: p
+    rules:
+      - {id: r, actions: [a, b}

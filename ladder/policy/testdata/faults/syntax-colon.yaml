@@ -1,0 +1,3 @@
+zone: shop
+let:
+  pick: args.a ? 1 : 2

@@ -1,0 +1,3 @@
+zone: shop
+let:
+  off: !has(args.on) && args.n > 1

@@ -1,0 +1,3 @@
+zone: shop
+policies:
+	- id: p

@@ -1,0 +1,2 @@
+zone: shop
+"\e[31mred\a": ‮evil
