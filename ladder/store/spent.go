@@ -6,26 +6,25 @@ import (
 	"encoding/hex"
 	"errors"
 	"time"
+
+	"github.com/rungs/rungs/record"
 )
 
 // spentGrace keeps an id past its expiry, for the replica whose clock is slow
 // and still takes the signature as good.
 const spentGrace = 10 * time.Minute
 
-// Spent keeps a verifier's spent ids in a [Store], so that replicas which
-// share the store accept each signed verdict once between them.
-type Spent struct {
+// SpentIDs keeps a verifier's spent ids in s, so that replicas which share the
+// store accept each signed verdict once between them. Its keys start with
+// "spent/", and the namespace may be an engine's own.
+func SpentIDs(s Store, namespace string) record.SpentIDs { return spentIDs{s, namespace} }
+
+type spentIDs struct {
 	store     Store
 	namespace string
 }
 
-// SpentIDs returns a [record.SpentIDs] that keeps its ids in s, under the
-// prefix "spent/". The namespace may be an engine's own.
-func SpentIDs(s Store, namespace string) *Spent { return &Spent{s, namespace} }
-
-// Spend marks id as used until it expires, and reports whether this was its
-// first use. It reports false whenever it returns an error.
-func (s *Spent) Spend(ctx context.Context, id string, now, expires time.Time) (first bool, err error) {
+func (s spentIDs) Spend(ctx context.Context, id string, now, expires time.Time) (first bool, err error) {
 	// An id may hold any bytes, and a key may not.
 	digest := sha256.Sum256([]byte(id))
 	key := "spent/" + hex.EncodeToString(digest[:])
