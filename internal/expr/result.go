@@ -95,6 +95,19 @@ func (d *Doubt) Detail() string {
 	return ""
 }
 
+// String gives the strongest cause as a clause, for a reason.
+func (d *Doubt) String() string {
+	switch d.Cause() {
+	case Missing:
+		return "it lacks " + d.Detail()
+	case Unreadable:
+		return d.Detail() + " cannot be read"
+	case Question:
+		return "it needs an answer for " + d.Detail()
+	}
+	return d.Detail()
+}
+
 // Join returns a Doubt with the causes of both. Either may be nil.
 func (d *Doubt) Join(other *Doubt) *Doubt {
 	if d == nil || d == other {

@@ -1,0 +1,190 @@
+package expr
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"time"
+)
+
+// An ordering is the outcomes of a comparison for which an operator holds.
+type ordering uint8
+
+const (
+	less ordering = 1 << iota
+	same
+	greater
+)
+
+var orderings = map[string]ordering{
+	"<": less, "<=": less | same, "==": same, "!=": less | greater, ">=": greater | same, ">": greater,
+}
+
+// holds takes -1, 0 or 1.
+func (o ordering) holds(order int) bool { return o>>(order+1)&1 != 0 }
+
+func parseTime(text string) (time.Time, bool) {
+	layout := time.RFC3339
+	if len(text) == len(time.DateOnly) {
+		layout = time.DateOnly
+	}
+	t, err := time.Parse(layout, text)
+	return t.UTC(), err == nil
+}
+
+func timeOf(v any) (time.Time, bool) {
+	if text, ok := v.(string); ok {
+		return parseTime(text)
+	}
+	t, ok := v.(time.Time)
+	return t, ok
+}
+
+// order compares two values that have an order.
+func (r *run) order(a, b value) (int, *Doubt) {
+	if !r.spend(itemCost + min(textLength(a), textLength(b))) {
+		return 0, r.stopped().doubt()
+	}
+	left, right := kindOf(a.v), kindOf(b.v)
+	if (left|right)&timeKind != 0 {
+		r.cost += textLength(a) + textLength(b)
+		x, isTime := timeOf(a.v)
+		if y, alsoTime := timeOf(b.v); isTime && alsoTime {
+			return x.Compare(y), nil
+		}
+	}
+	if left&right != 0 {
+		switch x := a.v.(type) {
+		case number:
+			return x.compare(b.v.(number)), nil
+		case string:
+			return cmp.Compare(x, b.v.(string)), nil
+		case bool:
+			return cmp.Compare(rank(x), rank(b.v.(bool))), nil
+		case []byte:
+			return bytes.Compare(x, b.v.([]byte)), nil
+		case time.Duration:
+			return cmp.Compare(x, b.v.(time.Duration)), nil
+		}
+		return 0, r.expect(a, orderedKind)
+	}
+	return 0, r.mismatch(a, b)
+}
+
+func rank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (r *run) mismatch(a, b value) *Doubt {
+	if a.from.root().op == opLiteral {
+		a, b = b, a
+	}
+	describe := func(v, other value) string {
+		if kindOf(v.v) == stringKind && kindOf(other.v) == timeKind {
+			return "a string that is no time or date"
+		}
+		return kindOf(v.v).String()
+	}
+	if b.from.root().op == opLiteral {
+		return r.fail("%s is %s, and is compared with %s", a.from, describe(a, b), describe(b, a)).doubt()
+	}
+	return r.fail("%s is %s, and is compared with %s, which is %s", a.from, describe(a, b), b.from, describe(b, a)).doubt()
+}
+
+func (r *run) equal(a, b value) Result {
+	if doubt := a.doubt().Join(b.doubt()); doubt != nil {
+		return Result{Doubt: doubt}
+	}
+	switch kindOf(a.v) & kindOf(b.v) {
+	case listKind:
+		x, y := a.v.([]any), b.v.([]any)
+		if len(x) != len(y) {
+			return Result{}
+		}
+		return r.equalParts(len(x), func(i int) (value, value) { return r.load(x[i], a.from.at(i)), r.load(y[i], b.from.at(i)) })
+	case mapKind:
+		return r.equalMaps(a, b)
+	case optionalKind:
+		x, y := a.v.(optional), b.v.(optional)
+		if x.absent || y.absent {
+			return Result{True: x.absent == y.absent}
+		}
+		return r.equal(x.value, y.value)
+	case typeKind:
+		return Result{True: a.v.(kind)&b.v.(kind) != 0}
+	}
+	order, doubt := r.order(a, b)
+	return Result{doubt == nil && order == 0, doubt}
+}
+
+func (r *run) equalMaps(a, b value) Result {
+	keys, doubt := r.keys(a)
+	others, otherDoubt := r.keys(b)
+	if doubt = doubt.Join(otherDoubt); doubt != nil || !slices.Equal(keys, others) {
+		return Result{Doubt: doubt}
+	}
+	left, right := a.from.at(someEntry), b.from.at(someEntry)
+	return r.equalParts(len(keys), func(i int) (value, value) {
+		return r.load(entry(a.v, keys[i]), left), r.load(entry(b.v, keys[i]), right)
+	})
+}
+
+// equalParts compares pairs. A pair that differs outweighs one that is absent,
+// but not one of two types.
+func (r *run) equalParts(count int, pair func(int) (value, value)) Result {
+	var doubt *Doubt
+	differs := false
+	for i := range count {
+		if !r.spend(stepCost) {
+			return Result{Doubt: doubt.Join(r.stopped().doubt())}
+		}
+		result := r.equal(pair(i))
+		differs, doubt = differs || result.False(), doubt.Join(result.Doubt)
+	}
+	if differs && doubt.Cause() != Error {
+		return Result{}
+	}
+	return Result{doubt == nil, doubt}
+}
+
+// contains reports whether a list, which may be partial, holds item.
+func (r *run) contains(list, item value) Result {
+	if doubt := item.doubt(); doubt != nil {
+		return Result{Doubt: doubt.Join(list.doubt())}
+	}
+	raws, doubt := known(list)
+	text, isText := item.v.(string)
+	for i, raw := range raws {
+		if !r.spend(itemCost) {
+			return Result{Doubt: doubt.Join(r.stopped().doubt())}
+		}
+		if other, ok := raw.(string); ok && isText && len(other) != len(text) {
+			continue
+		}
+		result := r.equal(item, r.load(raw, list.from.at(i)))
+		if result.True {
+			return result
+		}
+		doubt = doubt.Join(result.Doubt)
+	}
+	return Result{Doubt: doubt}
+}
+
+func isIn(r *run, n *node, args []value) value {
+	if kindOf(args[1].v) == listKind {
+		return r.contains(args[1], args[0]).value()
+	}
+	return r.probe(args[1], args[0], n.args[0]).present().value()
+}
+
+func isEqual(r *run, _ *node, args []value) value { return r.equal(args[0], args[1]).value() }
+
+func isUnequal(r *run, _ *node, args []value) value { return r.equal(args[0], args[1]).not().value() }
+
+func isOrdered(r *run, n *node, args []value) value {
+	order, doubt := r.order(args[0], args[1])
+	return unlessDoubt(orderings[n.name].holds(order), doubt)
+}

@@ -1,0 +1,201 @@
+package expr
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/decls"
+	celfunctions "github.com/google/cel-go/common/functions"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+	"github.com/google/cel-go/ext"
+)
+
+// library holds cel-go's standard, string and math functions. It never changes,
+// and is built only if a policy needs it.
+var library = sync.OnceValue(func() map[string][]overload {
+	env, err := cel.NewEnv(ext.Strings(), ext.Math())
+	if err != nil {
+		return nil
+	}
+	all := map[string][]overload{}
+	for name, decl := range env.Functions() {
+		if !strings.ContainsAny(name, "_@") { // those are operators, and parts of macros
+			all[name] = libraryOverloads(decl)
+		}
+	}
+	return all
+})
+
+func libraryOverloads(decl *decls.FunctionDecl) (overloads []overload) {
+	bindings, _ := decl.Bindings()
+	for _, o := range decl.OverloadDecls() {
+		at := slices.IndexFunc(bindings, func(b *celfunctions.Overload) bool { return b.Operator == o.ID() })
+		if at < 0 {
+			at = len(bindings) - 1 // the one that serves every overload
+		}
+		if at < 0 {
+			continue
+		}
+		var params []kind
+		for _, t := range o.ArgTypes() {
+			params = append(params, sortOfCEL(t).kinds&cmp.Or(typeNames[t.TypeName()], anyKind))
+		}
+		overloads = append(overloads, overload{
+			method: o.IsMemberFunction(), params: params,
+			result: gives(sortOfCEL(o.ResultType())), call: libraryFunction(bindings[at], params),
+		})
+	}
+	// A number takes the first type that holds it: int, then uint, then double.
+	slices.SortStableFunc(overloads, func(a, b overload) int { return slices.Compare(a.params, b.params) })
+	return overloads
+}
+
+func sortOfCEL(t *types.Type) *sort {
+	if t.Kind() == types.ListKind {
+		return listOf(sortOfCEL(t.Parameters()[0]))
+	}
+	return sortOf(cmp.Or(typeNames[t.TypeName()], anyKind))
+}
+
+func libraryFunction(binding *celfunctions.Overload, params []kind) function {
+	return func(r *run, n *node, args []value) value {
+		if !r.spend(libraryCost(n.name, args)) {
+			return r.stopped()
+		}
+		converted := make([]ref.Val, len(args))
+		for i, arg := range args {
+			v, doubt := r.native(arg, r.celScalar)
+			if doubt != nil {
+				return value{v: doubt}
+			}
+			if n, ok := arg.v.(number); ok && params[i] == uintKind {
+				v = n.magnitude
+			} else if ok && params[i] == doubleKind {
+				v = n.float
+			}
+			converted[i] = types.DefaultTypeAdapter.NativeToValue(v)
+		}
+		switch {
+		case len(args) == 1 && binding.Unary != nil:
+			return r.libraryResult(n, args, binding.Unary(converted[0]))
+		case len(args) == 2 && binding.Binary != nil:
+			return r.libraryResult(n, args, binding.Binary(converted[0], converted[1]))
+		}
+		return r.libraryResult(n, args, binding.Function(converted...))
+	}
+}
+
+// libraryCost is what a call can cost beyond a pass over its arguments.
+func libraryCost(name string, args []value) int {
+	if len(args) < 2 {
+		return 0
+	}
+	text, _ := args[0].v.(string)
+	part, _ := args[1].v.(string)
+	switch {
+	case name == "replace":
+		return product(strings.Count(text, part), textLength(args[2])*builtByteCost)
+	case name == "split":
+		return product(strings.Count(text, part), stepCost)
+	case name == "join":
+		return product(length(args[0]), len(part)*builtByteCost)
+	case name == "indexOf" || name == "lastIndexOf":
+		return product(len(text), len(part))
+	case strings.HasPrefix(name, "get"):
+		return timeZoneCost
+	}
+	return 0
+}
+
+func (r *run) celScalar(v value) (any, *Doubt) {
+	if n, ok := v.v.(number); ok {
+		return n.native(), nil
+	}
+	return v.v, r.expect(v, orderedKind)
+}
+
+// libraryResult drops the text of an error, since cel-go's quote values.
+func (r *run) libraryResult(n *node, args []value, result ref.Val) value {
+	if v := fromCEL(result); v != nil {
+		return value{v: v}
+	}
+	return r.unusable(n, args)
+}
+
+func (r *run) unusable(n *node, args []value) value {
+	return r.fail("%s is given a value that is malformed or out of range%s", n, sourcesOf(n, args))
+}
+
+// fromCEL returns nil for null, an error, NaN and the infinities.
+func fromCEL(v ref.Val) any {
+	switch v := v.(type) {
+	case types.Bool, types.String, types.Bytes, types.Duration:
+		return v.Value()
+	case types.Timestamp:
+		return v.UTC()
+	case types.Int, types.Uint, types.Double:
+		if n, ok := numberOf(v.Value()); ok {
+			return n
+		}
+	case traits.Lister:
+		if words, ok := v.Value().([]string); ok {
+			return boxed(words)
+		}
+	}
+	return nil
+}
+
+func toCEL(v value) ref.Val { return types.DefaultTypeAdapter.NativeToValue(v.v) }
+
+func addTimes(r *run, n *node, args []value) value {
+	return r.libraryResult(n, args, toCEL(args[0]).(traits.Adder).Add(toCEL(args[1])))
+}
+
+func subtractTimes(r *run, n *node, args []value) value {
+	return r.libraryResult(n, args, toCEL(args[0]).(traits.Subtractor).Subtract(toCEL(args[1])))
+}
+
+func stringOf(r *run, n *node, args []value) value {
+	switch v := args[0].v.(type) {
+	case string:
+		return args[0]
+	case number:
+		return value{v: v.String()}
+	}
+	if !r.spend(textLength(args[0]) * builtByteCost) {
+		return r.stopped()
+	}
+	return r.libraryResult(n, args, toCEL(args[0]).ConvertToType(types.StringType))
+}
+
+func parseDouble(r *run, n *node, args []value) value {
+	if !r.spend(textLength(args[0]) * builtByteCost) {
+		return r.stopped()
+	}
+	if text := args[0].v.(string); json.Valid([]byte(text)) {
+		if exact, ok := parseNumber(json.Number(text)); ok {
+			return value{v: exact}
+		}
+	}
+	return r.libraryResult(n, args, toCEL(args[0]).ConvertToType(types.DoubleType))
+}
+
+func timestampOf(r *run, n *node, args []value) value {
+	if seconds, ok := args[0].v.(number); ok {
+		return r.libraryResult(n, args, types.Int(seconds.native().(int64)).ConvertToType(types.TimestampType))
+	}
+	if !r.spend(textLength(args[0]) * builtByteCost) {
+		return r.stopped()
+	}
+	if t, ok := timeOf(args[0].v); ok {
+		return value{v: t.In(time.UTC)}
+	}
+	return r.fail("%s is a string that is no time or date", args[0].from)
+}

@@ -1,0 +1,202 @@
+package expr
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A value is what the plain path computes with. The lists and maps inside it
+// hold what the Input held, or further values.
+type value struct {
+	// v has one of the types in kindOf, or is a *Doubt.
+	v    any
+	from *trail
+	// absent means that v is a *Doubt only because this very value is not
+	// there, which is what has() asks.
+	absent bool
+}
+
+// An optional is empty if its value is absent.
+type optional struct{ value }
+
+// doubt returns why v cannot be used whole, or nil.
+func (v value) doubt() *Doubt {
+	switch v := v.v.(type) {
+	case *Doubt:
+		return v
+	case partial:
+		return v.doubt
+	}
+	return nil
+}
+
+func (v value) undecided() bool {
+	_, ok := v.v.(*Doubt)
+	return ok
+}
+
+func (r Result) value() value {
+	if r.Doubt != nil {
+		return value{v: r.Doubt}
+	}
+	return value{v: r.True}
+}
+
+func (r Result) not() Result { return Result{r.False(), r.Doubt} }
+
+// load makes a value of what an Input, a list or a map holds.
+func (r *run) load(raw any, from *trail) value {
+	switch v := raw.(type) {
+	case value:
+		return v
+	case nil:
+		return r.missing(from)
+	case time.Time:
+		return value{v: v.UTC(), from: from}
+	case *Doubt:
+		return value{v: v, from: from}
+	case json.Number:
+		if !r.spend(len(v) * builtByteCost) {
+			return r.stopped()
+		}
+	}
+	if kindOf(raw) != nullKind {
+		return value{v: raw, from: from}
+	}
+	if n, ok := numberOf(raw); ok {
+		return value{v: n, from: from}
+	}
+	return r.fail("%s is not a finite number, nor any other JSON value", from)
+}
+
+func (r *run) missing(from *trail) value {
+	path := from.String()
+	r.cost += doubtCost + len(path)*builtByteCost
+	return value{v: &Doubt{Missing: []string{path}}, from: from, absent: true}
+}
+
+// A trail says where a value came from, without any of the action's text.
+type trail struct {
+	parent *trail
+	node   *node // what made the value; with a parent, its key
+	index  int   // if there is no node: a position, someEntry or someKey
+}
+
+const (
+	someEntry = -1 - iota
+	someKey
+)
+
+func (t *trail) at(index int) *trail { return &trail{parent: t, index: index} }
+
+func (t *trail) String() string {
+	switch {
+	case t.parent == nil:
+		return t.node.String()
+	case t.node != nil:
+		return t.parent.String() + t.node.asKey()
+	case t.index == someEntry:
+		return t.parent.String() + "[*]"
+	case t.index == someKey:
+		return "a key of " + t.parent.String()
+	}
+	return t.parent.String() + "[" + strconv.Itoa(t.index) + "]"
+}
+
+func (t *trail) root() *node {
+	for t.parent != nil {
+		t = t.parent
+	}
+	return t.node
+}
+
+// supplied reports whether the value is the caller's, who could supply more of it.
+func (t *trail) supplied() bool {
+	root := t.root()
+	return root.op == opVariable && root.name != "effect" && root.name != "effects"
+}
+
+// sourcesOf names the paths behind the arguments of n that its text does not show.
+func sourcesOf(n *node, args []value) string {
+	var paths []string
+	text := n.String()
+	for _, arg := range args {
+		if path := arg.from.String(); !strings.Contains(text, path) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return ""
+	}
+	return ", with " + strings.Join(paths, " and ")
+}
+
+// export turns the value of a whole expression into what Expr.Value returns.
+func (r *run) export(v value) (any, *Doubt) {
+	switch t := v.v.(type) {
+	case optional:
+		return r.export(t.value)
+	case time.Time:
+		return t, nil
+	}
+	if v.absent {
+		return nil, v.doubt()
+	}
+	return r.native(v, r.jsonScalar)
+}
+
+func (r *run) jsonScalar(v value) (any, *Doubt) {
+	switch t := v.v.(type) {
+	case bool, string:
+		return t, nil
+	case number:
+		return t.exact(), nil
+	case time.Time:
+		return t.Format(time.RFC3339Nano), nil
+	}
+	if v.absent {
+		return nil, nil
+	}
+	return nil, r.expect(v, boolKind|numberKind|stringKind|timeKind|listKind|mapKind)
+}
+
+// native copies the lists and maps in v, and converts all else with scalar.
+func (r *run) native(v value, scalar func(value) (any, *Doubt)) (any, *Doubt) {
+	if !r.spend(itemCost + textLength(v)*builtByteCost) {
+		return nil, r.stopped().doubt()
+	}
+	var doubts *Doubt
+	convert := func(item value) any {
+		converted, doubt := r.native(item, scalar)
+		doubts = doubts.Join(doubt)
+		return converted
+	}
+	var result any
+	switch list, isList := v.v.([]any); {
+	case isList:
+		if !r.spend(len(list) * builtItemCost) {
+			return nil, r.stopped().doubt()
+		}
+		items := make([]any, len(list))
+		for i, raw := range list {
+			items[i] = convert(r.load(raw, v.from.at(i)))
+		}
+		result = items
+	case kindOf(v.v) == mapKind:
+		keys, doubt := r.keys(v)
+		entries := make(map[string]any, len(keys))
+		for _, key := range keys {
+			entries[key] = convert(r.load(entry(v.v, key), v.from.at(someEntry)))
+		}
+		result, doubts = entries, doubts.Join(doubt)
+	default:
+		return scalar(v)
+	}
+	if doubts != nil {
+		return nil, doubts
+	}
+	return result, nil
+}
