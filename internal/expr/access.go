@@ -154,7 +154,7 @@ func (r *run) keys(m value) ([]string, *Doubt) {
 	case *Effect:
 		keys = slices.Collect(maps.Keys(effectFields))
 	}
-	cost := len(keys) * builtItemCost
+	cost := product(len(keys), builtItemCost)
 	for _, key := range keys {
 		cost += len(key)
 	}
@@ -176,7 +176,7 @@ func known(list value) ([]any, *Doubt) {
 // items loads every item of a list, and joins the doubts about them.
 func (r *run) items(list value) ([]value, *Doubt) {
 	raws, doubt := known(list)
-	if !r.spend(len(raws) * builtItemCost) {
+	if !r.spend(product(len(raws), builtItemCost)) {
 		return nil, r.stopped().doubt()
 	}
 	items := make([]value, len(raws))

@@ -3,8 +3,6 @@ package expr
 import (
 	"maps"
 	"slices"
-
-	"github.com/google/cel-go/common/ast"
 )
 
 // A checker resolves the names of one expression, and finds what is sure to
@@ -28,8 +26,8 @@ type local struct {
 
 const faultyLet = ", which is faulty"
 
-func (c *checker) source(src string, outlines map[string]*ast.AST) (*node, *sort) {
-	tree, problems := parse(src, outlines)
+func (c *checker) source(src string) (*node, *sort) {
+	tree, problems := parse(src, c.env.outlines)
 	if c.problems = problems; tree == nil {
 		return nil, anySort
 	}
@@ -141,19 +139,23 @@ func (c *checker) name(n *node) *sort {
 }
 
 func (c *checker) useLet(n *node, l *let) *sort {
+	c.letDepth = max(c.letDepth, l.depth)
+	firstUse := !slices.Contains(c.lets, l)
+	if firstUse {
+		c.lets = append(c.lets, l)
+	}
 	if l.expr == nil {
-		return c.fail(n, "uses the let %q"+faultyLet, l.name)
+		if firstUse {
+			c.fail(n, "uses the let %q"+faultyLet, l.name)
+		}
+		return anySort
 	}
 	for _, v := range variables {
 		if v.bit&l.expr.variables&^c.allowed != 0 {
 			c.fail(n, "the let %q reads %s, which can be read only %s", l.name, v.name, v.where)
 		}
 	}
-	if !slices.Contains(c.lets, l) {
-		c.lets = append(c.lets, l)
-	}
 	c.variables |= l.expr.variables
-	c.letDepth = max(c.letDepth, l.depth)
 	c.weight = min(c.weight+l.weight, maxFastWeight+1)
 	if l.alias == nil {
 		n.op, n.let = opLet, l

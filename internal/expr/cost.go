@@ -17,7 +17,7 @@ const (
 
 // spend counts work that is about to be done, and reports whether it may be.
 func (r *run) spend(cost int) bool {
-	r.cost += min(cost, r.maxCost+1)
+	r.cost = min(r.cost+min(cost, r.maxCost+1), r.maxCost+1)
 	if r.cost-r.polledAt >= pollCost && r.in.Context != nil {
 		r.polledAt = r.cost
 		r.cancelled = r.in.Context.Err() != nil

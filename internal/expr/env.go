@@ -40,6 +40,7 @@ type let struct {
 	expr     *Expr // nil while it is being compiled, and if it is faulty
 	problems Problems
 	sort     *sort
+	fast     fastLet
 	alias    *node // the path that it stands for, if it is nothing more
 	depth    int   // of the longest chain of lets that starts here
 	weight   int   // its nodes, with every let written out
@@ -97,7 +98,7 @@ func (e *Env) compile(src string, allowed variableSet, want kind) (*Expr, error)
 		return x, nil
 	}
 	c := checker{env: e, allowed: allowed}
-	tree, result := c.source(src, e.outlines)
+	tree, result := c.source(src)
 	if result.kinds&want == 0 {
 		c.problems.add(0, "a condition must be a bool, and this is %s", result.kinds)
 	}
@@ -113,7 +114,7 @@ func (e *Env) tree(src string) *node {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	c := checker{env: e, allowed: allVariables}
-	tree, _ := c.source(src, map[string]*ast.AST{})
+	tree, _ := c.source(src)
 	return tree
 }
 
@@ -127,12 +128,13 @@ func (e *Env) let(name string) *let {
 	}
 	l := &let{name: name}
 	if len(e.compiling) > maxLetDepth {
-		return l // faulty for this chain alone, so it is not kept
+		l.depth = maxLetDepth // for this chain alone, so it is not kept
+		return l
 	}
 	e.lets[name] = l
 	e.compiling = append(e.compiling, l)
 	c := checker{env: e, allowed: allVariables}
-	tree, result := c.source(e.sources[name], e.outlines)
+	tree, result := c.source(e.sources[name])
 	e.compiling = e.compiling[:len(e.compiling)-1]
 
 	if len(l.problems) > 0 { // on a cycle, which is why the lets that it uses are faulty
@@ -149,6 +151,9 @@ func (e *Env) let(name string) *let {
 		return l
 	}
 	l.expr, l.sort, l.weight = c.finish(e.sources[name], tree, result), result, c.weight
+	if l.weight <= maxFastWeight {
+		l.fast = fastLet{l.expr.fast, e.fastText(tree), e.fastNumber(tree)}
+	}
 	if tree.isPath() && tree.pathLength() <= maxAliasLength {
 		l.alias = tree
 	}

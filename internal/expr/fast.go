@@ -1,7 +1,14 @@
 package expr
 
-// A fastOperand reads a value without allocating. It reports false for anything
-// unusual, such as an absent value or a wrong type, which the plain path explains.
+import (
+	"cmp"
+	"slices"
+)
+
+// A fastOperand computes a value without allocating. It reports false for
+// anything unusual, such as an absent value or a wrong type, and the plain path
+// then explains it. The functions that build one return nil for a node that
+// they do not handle.
 type fastOperand[T any] func(*Input) (T, bool)
 
 type fastTest = fastOperand[bool]
@@ -10,6 +17,208 @@ type fastTest = fastOperand[bool]
 // each time that it is named.
 const maxFastWeight = 256
 
-func (e *Env) fastTest(*node) fastTest { return nil }
+func (e *Env) fastTest(n *node) fastTest {
+	switch n.op {
+	case opLiteral:
+		return constant[bool](n)
+	case opLet:
+		return n.let.fast.test
+	case opAnd, opOr:
+		return fastLogic(e.fastTest(n.args[0]), e.fastTest(n.args[1]), n.op == opOr)
+	case opHas:
+		return e.fastHas(n.args[0])
+	case opCall:
+		if test := e.fastCall(n); test != nil {
+			return test
+		}
+	}
+	if f := effectFieldOf(n); f != nil && f.flag != nil {
+		return func(in *Input) (bool, bool) { return f.flag(in.effect()), f.readable(in.effect()) }
+	}
+	return asserted[bool](e.fastJSON(n))
+}
 
-func (e *Env) fastValue(*node) fastOperand[any] { return nil }
+// fastLogic is && or ||: either side can settle it by giving settles.
+func fastLogic(left, right fastTest, settles bool) fastTest {
+	if left == nil {
+		return nil
+	}
+	if right == nil { // the left often spares the plain path, as in `action == "pay" && ...`
+		return func(in *Input) (bool, bool) {
+			a, ok := left(in)
+			return settles, ok && a == settles
+		}
+	}
+	return func(in *Input) (bool, bool) {
+		a, leftOK := left(in)
+		if leftOK && a == settles {
+			return settles, true
+		}
+		b, ok := right(in)
+		return b, ok && (leftOK || b == settles)
+	}
+}
+
+func (e *Env) fastCall(n *node) fastTest {
+	switch n.name {
+	case "!":
+		return mapped(e.fastTest(n.args[0]), func(holds bool) (bool, bool) { return !holds, true })
+	case "==", "!=", "<", "<=", ">", ">=":
+		return e.fastComparison(n.args[0], n.args[1], orderings[n.name])
+	case "in":
+		return e.fastIn(n.args[0], n.args[1])
+	case "contains", "startsWith", "endsWith":
+		return fastSearch(e.fastText(n.args[0]), e.fastText(n.args[1]), n.args[1], searches[n.name])
+	case "glob":
+		return fastMatch(e.fastText(n.args[1]), n.pattern)
+	case "matches":
+		return fastMatch(e.fastText(n.args[0]), n.pattern)
+	}
+	return nil
+}
+
+func fastSearch(text, part fastOperand[string], partNode *node, search func(text, part string) bool) fastTest {
+	if literal, ok := partNode.literal.(string); ok && text != nil {
+		return func(in *Input) (bool, bool) {
+			s, ok := text(in)
+			return ok && search(s, literal), ok
+		}
+	}
+	return combined(text, part, func(text, part string) (bool, bool) { return search(text, part), true })
+}
+
+func fastMatch(text fastOperand[string], p *pattern) fastTest {
+	if p == nil {
+		return nil
+	}
+	return mapped(text, func(s string) (bool, bool) {
+		cheap := p.cost(s) <= maxCost/2
+		return cheap && p.match(s), cheap
+	})
+}
+
+func (e *Env) fastComparison(a, b *node, o ordering) fastTest {
+	switch literal := b.literal.(type) {
+	case number:
+		return mapped(e.fastNumber(a), func(n number) (bool, bool) { return o.holds(n.compare(literal)), true })
+	case string:
+		return mapped(e.fastText(a), func(s string) (bool, bool) { return o.holds(cmp.Compare(s, literal)), true })
+	}
+	tests := slices.DeleteFunc([]fastTest{
+		compared(e.fastNumber(a), e.fastNumber(b), o, number.compare),
+		compared(e.fastText(a), e.fastText(b), o, cmp.Compare[string]),
+		compared(e.fastTest(a), e.fastTest(b), o, func(x, y bool) int { return rank(x) - rank(y) }),
+	}, func(test fastTest) bool { return test == nil })
+	if len(tests) == 0 {
+		return nil
+	}
+	return func(in *Input) (bool, bool) {
+		for _, test := range tests {
+			if holds, ok := test(in); ok {
+				return holds, true
+			}
+		}
+		return false, false
+	}
+}
+
+func compared[T any](a, b fastOperand[T], o ordering, compare func(T, T) int) fastTest {
+	return combined(a, b, func(x, y T) (bool, bool) { return o.holds(compare(x, y)), true })
+}
+
+func (e *Env) fastIn(item, list *node) fastTest {
+	if texts, ok := literals[string](list); ok {
+		return mapped(e.fastText(item), func(s string) (bool, bool) { return slices.Contains(texts, s), true })
+	}
+	if numbers, ok := literals[number](list); ok {
+		return mapped(e.fastNumber(item), func(n number) (bool, bool) {
+			return slices.ContainsFunc(numbers, func(other number) bool { return n.compare(other) == 0 }), true
+		})
+	}
+	if words := fastWords(list); words != nil {
+		return combined(e.fastText(item), words, func(s string, words []string) (bool, bool) { return slices.Contains(words, s), true })
+	}
+	return combined(e.fastText(item), asserted[[]any](e.fastJSON(list)), holdsText)
+}
+
+// holdsText answers only while the items are strings.
+func holdsText(text string, items []any) (holds, ok bool) {
+	for _, item := range items {
+		if s, ok := item.(string); !ok || s == text {
+			return ok, ok
+		}
+	}
+	return false, true
+}
+
+// literals returns the items of a literal list, if they are all of one type.
+func literals[T any](n *node) ([]T, bool) {
+	items, ok := n.literal.([]any)
+	typed := make([]T, len(items))
+	for i := 0; ok && i < len(items); i++ {
+		typed[i], ok = items[i].(T)
+	}
+	return typed, ok
+}
+
+func (e *Env) fastHas(n *node) fastTest {
+	if !isPlainPath(n) {
+		return nil
+	}
+	return mapped(e.fastJSON(n), func(v any) (bool, bool) {
+		if v == nil || kindOf(v) != nullKind {
+			return v != nil, true
+		}
+		return true, isFinite(v)
+	})
+}
+
+func isFinite(v any) bool {
+	_, ok := numberOf(v)
+	return ok
+}
+
+func constant[T any](n *node) fastOperand[T] {
+	literal, ok := n.literal.(T)
+	if !ok {
+		return nil
+	}
+	return func(*Input) (T, bool) { return literal, true }
+}
+
+func asserted[T any](read fastOperand[any]) fastOperand[T] {
+	if read == nil {
+		return nil
+	}
+	return func(in *Input) (T, bool) {
+		v, _ := read(in)
+		typed, ok := v.(T)
+		return typed, ok
+	}
+}
+
+func mapped[A, R any](operand fastOperand[A], apply func(A) (R, bool)) fastOperand[R] {
+	if operand == nil {
+		return nil
+	}
+	return func(in *Input) (result R, ok bool) {
+		if a, ok := operand(in); ok {
+			return apply(a)
+		}
+		return result, false
+	}
+}
+
+func combined[A, B, R any](left fastOperand[A], right fastOperand[B], apply func(A, B) (R, bool)) fastOperand[R] {
+	if left == nil || right == nil {
+		return nil
+	}
+	return func(in *Input) (result R, ok bool) {
+		if a, ok := left(in); ok {
+			if b, ok := right(in); ok {
+				return apply(a, b)
+			}
+		}
+		return result, false
+	}
+}

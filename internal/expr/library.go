@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/decls"
@@ -195,7 +194,7 @@ func timestampOf(r *run, n *node, args []value) value {
 		return r.stopped()
 	}
 	if t, ok := timeOf(args[0].v); ok {
-		return value{v: t.In(time.UTC)}
+		return value{v: t}
 	}
 	return r.fail("%s is a string that is no time or date", args[0].from)
 }

@@ -54,6 +54,8 @@ func numberOf(v any) (number, bool) {
 		return floating(n)
 	case json.Number:
 		return parseNumber(n)
+	case number:
+		return n, true
 	case uint64:
 		return natural(n), true
 	case uint:

@@ -160,7 +160,7 @@ func (c *converter) call(n *node, call ast.CallExpr) {
 			n.op, n.literal, n.args = opLiteral, operand.negated(), nil
 		}
 	}
-	if symbol, ok := operators.FindReverse(n.name); ok {
+	if symbol, ok := operators.FindReverse(n.name); ok && n.name != operators.OldIn {
 		n.name, n.operator = symbol, true
 	} else if n.offset = max(n.offset-len(n.name), 0); len(n.args) == 1 && n.name == "has" && !n.method {
 		n.op = opHas

@@ -14,6 +14,7 @@ type Path struct {
 	Name string
 
 	keys []any // each a string or an int
+	read fastOperand[any]
 }
 
 // Lookup returns the value at a path under args, facts or params, as the Input
@@ -76,6 +77,7 @@ func (e *Env) path(n *node) *Path {
 	}
 	slices.Reverse(p.keys)
 	p.Root = n.name
+	p.read = p.reader()
 	e.paths[text] = p
 	return p
 }

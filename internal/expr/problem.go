@@ -41,6 +41,9 @@ func suggestion(name string, known []string) string {
 	nearest, least := "", min(len(name)/3+2, len(name), 4)
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance == 2 && slices.Equal(letters(name), letters(candidate)) {
+			distance = 1 // two letters swapped are one slip
+		}
 		if distance < least {
 			nearest, least = candidate, distance
 		}
@@ -50,3 +53,5 @@ func suggestion(name string, known []string) string {
 	}
 	return fmt.Sprintf("; did you mean %q?", nearest)
 }
+
+func letters(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }

@@ -177,7 +177,7 @@ func (r *run) native(v value, scalar func(value) (any, *Doubt)) (any, *Doubt) {
 	var result any
 	switch list, isList := v.v.([]any); {
 	case isList:
-		if !r.spend(len(list) * builtItemCost) {
+		if !r.spend(product(len(list), builtItemCost)) {
 			return nil, r.stopped().doubt()
 		}
 		items := make([]any, len(list))
