@@ -1,0 +1,117 @@
+package declare
+
+import (
+	"slices"
+
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/severity"
+)
+
+// An End is how an open rule ends when the refusals are used up. Its value is
+// the word that the record uses.
+type End string
+
+// The ends.
+const (
+	Unverified End = "unverified" // cleared on the agent's word
+	Ask        End = "ask"        // a fallback Ask
+	Hold       End = "hold"       // the fallback ask of a require_approval rule
+	Block      End = "block"      // a fallback of block
+	Fired      End = "fired"      // it fires on the evidence
+	Admitted   End = "admitted"   // it fires on what the agent declared
+	Untriable  End = "untriable"  // it errs, lacks a value, or needs a fact that was never asked
+)
+
+// An Ending is the fallback of one finding.
+type Ending struct {
+	End End
+	// Blocks means that the action is blocked. Otherwise every End but
+	// Unverified calls for a person.
+	Blocks bool
+	// Answered means that every open question had a usable answer.
+	Answered bool
+	// Admitted lists the answers that made the rule fire.
+	Admitted []string
+	// Doubt is what left the rule Untriable.
+	Doubt *severity.Doubt
+}
+
+// Fallback first tries the rule with the evidence, or where there is none with
+// what was declared, so that nothing passes that is known or owned to break it.
+// The turn's Memory must be one that Next returned.
+func (f *Facts) Fallback(open *severity.Finding, in severity.Input, t Turn) Ending {
+	rule := open.Rule
+	fired, doubt, used := f.try(open, in, t.Evidence, t.Memory.Answers)
+	e := Ending{Blocks: rule.Fallback == severity.FallbackBlock, Answered: t.Memory.answers(open.Doubt.Join(doubt))}
+	switch {
+	case fired:
+		e.End, e.Blocks = Fired, e.Blocks || rule.Level.Blocks()
+		if byEvidence, _, _ := f.try(open, in, t.Evidence, nil); !byEvidence {
+			e.End, e.Admitted = Admitted, used
+		}
+	case doubt.Cause() > expr.Question || doubt != nil && !subset(doubt.Questions, t.Memory.Asked):
+		e.End, e.Blocks, e.Doubt = Untriable, true, doubt
+	case rule.DeclarationsDecide && e.Answered:
+		e.End, e.Blocks = Unverified, false
+	case e.Blocks:
+		e.End = Block
+	case rule.Level == severity.RequireApproval:
+		e.End = Hold
+	default:
+		e.End = Ask
+	}
+	return e
+}
+
+// Excusable reports whether a standing approval may settle the finding: it does
+// not where the rule fires, or fails, when tried as Fallback tries it.
+func (f *Facts) Excusable(open *severity.Finding, in severity.Input, t Turn) bool {
+	fired, doubt, _ := f.try(open, in, t.Evidence, t.Memory.Answers)
+	return !fired && doubt.Cause() <= expr.Question
+}
+
+// Admit returns the memory with these answers fixed until a verified one comes.
+func (m Memory) Admit(facts []string) Memory {
+	m.Admitted = merged(m.Admitted, facts)
+	return m
+}
+
+func (m Memory) answers(open *severity.Doubt) bool {
+	unanswered := func(name string) bool { return m.Answers[name] == nil }
+	return !slices.ContainsFunc(open.Questions, unanswered) && (!open.Assess || m.Assessment != nil)
+}
+
+func subset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
+}
+
+// try also returns the answers that it used.
+func (f *Facts) try(open *severity.Finding, in severity.Input, evidence func(string) any, answers map[string]any) (bool, *severity.Doubt, []string) {
+	source := &trial{facts: f, known: in.Absent, evidence: evidence, answers: answers}
+	in.Absent = source
+	fired, doubt := open.Try(in)
+	return fired, doubt, source.used
+}
+
+// A trial answers the questions that a rule meets.
+type trial struct {
+	facts    *Facts
+	known    expr.FactSource
+	evidence func(string) any
+	answers  map[string]any
+	used     []string
+}
+
+func (t *trial) Fact(name string) (any, *severity.Doubt) {
+	value, doubt := t.known.Fact(name)
+	if doubt.Cause() != expr.Question {
+		return value, doubt
+	}
+	if value = t.evidence(name); value == nil {
+		if value = t.answers[name]; value == nil {
+			return nil, doubt
+		}
+		t.used = merged(t.used, []string{name})
+	}
+	return t.facts.shapes[name].ForConditions(value), nil
+}
