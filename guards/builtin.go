@@ -1,0 +1,69 @@
+package guards
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// Object raises an objection of the engine's own in the first phase, such as
+// that of the shape check. It returns the refusal, or nil in a monitored zone.
+func (r *Run) Object(kind string, o Objection) *Objection {
+	return r.judgeBuiltIn(kind, "", PhasePermission, &o)
+}
+
+// builtIn runs the guards that no policy writes.
+func (r *Run) builtIn(phase Phase) *Objection {
+	switch {
+	case phase == PhasePlaybook && r.Enforced.Action.Playbook != "":
+		var o *Objection
+		if r.plan.closed != "" {
+			o = &Objection{Reason: r.plan.closed}
+		}
+		return r.judgeBuiltIn("step_open", "step_open", phase, o)
+	case phase == PhaseArguments && len(r.plan.args) > 0:
+		if o := absent(r.plan.args, r.Enforced.Action); o != nil {
+			return r.judgeBuiltIn("required", "", phase, o)
+		}
+		if o := wronglySet(r.plan.args, r.Enforced.Action, ""); o != nil {
+			return r.judgeBuiltIn("set_by", "set_by", phase, o)
+		}
+	}
+	return nil
+}
+
+func (r *Run) judgeBuiltIn(kind, name string, phase Phase, o *Objection) *Objection {
+	s := step{kind: kind, name: name}
+	if r.plan.monitored {
+		s.mode = severity.Monitor
+	}
+	return r.judge(&s, phase, o)
+}
+
+// absent objects to all the required fields that are missing, together.
+func absent(fields []field, a *record.Action) *Objection {
+	var missing []string
+	for _, f := range fields {
+		if f.Required && a.Args[f.name] == nil {
+			missing = append(missing, "args."+f.name)
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	return &Objection{Reason: "Missing: " + list(missing) + ".", Missing: missing, specific: true}
+}
+
+// wronglySet objects to the first field that was supplied by another than it
+// declares, or than source if that is given.
+func wronglySet(fields []field, a *record.Action, source record.Source) *Objection {
+	for _, f := range fields {
+		want := cmp.Or(source, f.SetBy, record.ByAgent)
+		if want != record.ByAgent && a.Args[f.name] != nil && a.SetBy[f.name] != want {
+			return &Objection{Reason: fmt.Sprintf("args.%s must come from the %s.", f.name, want), specific: true}
+		}
+	}
+	return nil
+}
