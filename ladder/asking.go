@@ -1,0 +1,142 @@
+package ladder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/ladder/internal/review"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// askPerson is the end of the seventh phase: nothing has refused, and the action
+// is allowed unless a person must be asked, or has said no.
+func (p *pass) askPerson() bool {
+	holds, asks := p.calls()
+	if len(holds) > 0 || p.couldBeHeld() {
+		if consent, rule, denied := review.Denial(&p.txn, p.subject()); denied {
+			p.used(consent)
+			return p.block(guards.PhaseApproval, rule, "A reviewer has denied this action.")
+		}
+	}
+	var approval record.Consent
+	if len(holds) > 0 {
+		if approval, p.approved = review.Approval(&p.txn, p.subject(), groundsOf(holds)); p.approved {
+			holds = nil
+		}
+	}
+	if calls := append(holds, asks...); len(calls) > 0 {
+		p.deliver(calls)
+	} else {
+		p.rec.Verdict, p.rec.Next = Allowed, Run
+	}
+	if !p.rec.LetThrough() {
+		p.rec.Phase = guards.PhaseApproval
+		return false
+	}
+	if p.rec.Phase = guards.PhaseCommit; p.approved {
+		review.Spend(&p.txn, p.subject())
+		p.used(approval)
+		p.flag(record.FlagApproved)
+	}
+	return true
+}
+
+// couldBeHeld reports whether an earlier attempt may have been held, and then
+// denied, although this one is not: a model's opinion or a fact can change.
+func (p *pass) couldBeHeld() bool {
+	return p.plan.Holds || p.classified || p.plan.Default == severity.DefaultAsk ||
+		slices.ContainsFunc(p.enforced.Evaluated, func(rule *severity.Entry) bool { return rule.Level == severity.RequireApproval })
+}
+
+// deliver puts the calls to a person, in a review or in the agent's own dialog.
+func (p *pass) deliver(calls []call) {
+	next, flags := nextFor(calls, p.engine.abilities(p.action.Agent))
+	p.rec.Verdict, p.rec.Next, p.rec.Rule = ApprovalRequired, next, calls[0].Rule
+	for _, flag := range flags {
+		p.flag(flag)
+	}
+	var reasons []string
+	for _, g := range groundsOf(calls) {
+		reasons = append(reasons, g.Reason)
+	}
+	p.rec.Reason = sentences(append(reasons, advice[next])...)
+
+	onlyToAgent := !slices.ContainsFunc(calls, func(c call) bool { return c.Delivery != severity.ToAgent })
+	if p.manner != previewing && (next != Prompt || !onlyToAgent) {
+		f := p.fileOf(calls, p.subject())
+		f.Review.LetThrough, f.Prompted = p.rec.LetThrough(), next == Prompt && calls[0].Hold
+		p.rec.Review, p.prompted = review.Open(&p.txn, f), f.Prompted
+	}
+}
+
+var advice = map[record.Next]string{
+	Prompt: "Please confirm it.",
+	Wait:   "The action waits for a reviewer.",
+	Refuse: "The action did not run. Retry it unchanged once a reviewer has approved it.",
+	Run:    "The action runs, and a person will review it.",
+}
+
+// nextFor says what the caller does. The first case that applies decides.
+func nextFor(calls []call, can Abilities) (record.Next, []record.Flag) {
+	some := func(is func(call) bool) bool { return slices.ContainsFunc(calls, is) }
+	held := some(func(c call) bool { return c.Hold })
+	waits := held || some(func(c call) bool { return c.Behavior == severity.Hold })
+	switch {
+	case can.Prompt && !some(func(c call) bool { return c.Delivery == severity.ToPlatform || c.Role != "" }):
+		return Prompt, nil
+	case waits && can.Wait:
+		return Wait, nil
+	case held || waits && can.Retry:
+		return Refuse, nil
+	case waits:
+		return Run, []record.Flag{record.FlagReview, record.FlagDegraded}
+	}
+	return Run, []record.Flag{record.FlagReview}
+}
+
+// qualify notes the warnings and overrides, and gives an allowed action its
+// rule and, unless it is plainly allowed, its reason.
+func (p *pass) qualify() {
+	var notes []string
+	for _, o := range p.guards.Warnings {
+		notes = append(notes, p.withHostReason(o))
+	}
+	if p.judged {
+		for rule := range p.enforced.Trace() {
+			if rule.Level == severity.Informative {
+				notes = append(notes, rule.Statement)
+			}
+		}
+	}
+	if len(notes) > 0 {
+		p.flag(record.FlagWarning)
+	}
+	if len(p.rec.Overrides) > 0 {
+		p.flag(record.FlagOverride)
+	}
+	if p.rec.Verdict != Allowed {
+		return
+	}
+	if rule := p.enforced.Dominating(); rule != nil {
+		p.rec.Rule = rule.ID
+	}
+	for _, flag := range p.rec.Flags {
+		if flag == record.FlagGuessedKind && p.zone.Mode != severity.Monitor {
+			notes = append(notes, fmt.Sprintf("Its kind was guessed to be %.40q.", p.guess))
+		} else if note := qualifications[flag]; note != "" {
+			notes = append(notes, note)
+		}
+	}
+	p.rec.Reason = strings.Join(notes, " ")
+}
+
+var qualifications = map[record.Flag]string{
+	record.FlagVerified:   "What the agent declared was verified.",
+	record.FlagUnverified: "It is allowed on the agent's word, unverified.",
+	record.FlagException:  "A reviewer's approval stands for it.",
+	record.FlagOverride:   "An override lifts a rule for it.",
+	record.FlagApproved:   "A reviewer approved it.",
+}

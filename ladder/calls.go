@@ -1,0 +1,104 @@
+package ladder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/ladder/internal/review"
+	"github.com/rungs/rungs/severity"
+)
+
+// A call is one reason to ask a person: a hold, or a fallback Ask.
+type call struct {
+	review.Ground
+	severity.Ask
+	// ask is set for a fallback Ask.
+	ask review.Ask
+}
+
+func holdBy(rule *severity.Entry, reason string) call {
+	return call{Ground: review.Ground{Rule: rule.ID, Version: rule.Version, Reason: reason, Role: rule.Role, Hold: true}, Ask: rule.Ask}
+}
+
+// calls returns the holds in the order in which they were gathered, and then
+// the fallback Asks.
+func (p *pass) calls() (holds, asks []call) {
+	guardsIn := func(from, to guards.Phase) {
+		for _, o := range p.guards.Holds {
+			if from <= o.Phase && o.Phase <= to {
+				ground := review.Ground{Rule: o.Name, Version: o.Version, Reason: p.withHostReason(o), Role: o.Role, Hold: true}
+				holds = append(holds, call{Ground: ground, Ask: p.zone.Ask})
+			}
+		}
+	}
+	guardsIn(guards.PhasePermission, guards.PhaseArguments)
+	for _, f := range p.ruling.Held {
+		switch f.Doubt.Cause() {
+		case expr.Decided:
+			holds = append(holds, holdBy(f.Rule, f.Rule.Statement))
+		case expr.Question:
+			holds = append(holds, holdBy(f.Rule, sentences(f.Rule.Statement, unproved)))
+		default:
+			holds = append(holds, holdBy(f.Rule, unjudged(f.Rule, f.Doubt)))
+		}
+	}
+	if p.ruling.Uncovered >= 0 {
+		reason := fmt.Sprintf("No rule allows %s, so a person must.", p.describe(p.ruling.Uncovered))
+		holds = append(holds, call{Ground: review.Ground{Reason: reason, Hold: true}, Ask: p.zone.Ask})
+	}
+	guardsIn(guards.PhaseBudget, guards.PhaseBudget)
+	if p.exchange != nil {
+		for _, c := range p.exchange.calls {
+			if c.Hold {
+				holds = append(holds, c)
+			} else {
+				asks = append(asks, c)
+			}
+		}
+	}
+	guardsIn(guards.PhaseCheck, guards.PhaseApproval)
+	return holds, asks
+}
+
+// groundsOf lists each rule or guard once, however many effects it is about.
+func groundsOf(calls []call) (grounds []review.Ground) {
+	for _, c := range calls {
+		if !slices.ContainsFunc(grounds, c.Same) {
+			grounds = append(grounds, c.Ground)
+		}
+	}
+	return grounds
+}
+
+func (p *pass) fileOf(calls []call, subject review.Subject) review.File {
+	action, _ := p.withoutSecrets()
+	action.Reply = ""
+	f := review.File{Review: Review{Decision: p.rec.ID, Action: action, Grounds: groundsOf(calls)}, Subject: subject}
+	for _, c := range calls {
+		if !c.Hold {
+			f.Asks = append(f.Asks, c.ask)
+		}
+	}
+	return f
+}
+
+// reviewEarly opens a review at the first refusal, where no answer could be
+// verified and so a person will be asked anyway.
+func (p *pass) reviewEarly(open []*severity.Finding) {
+	calls, _ := p.calls()
+	delivered := false
+	for _, f := range open {
+		if len(f.Doubt.Questions) > 0 || f.Rule.Fallback != severity.FallbackAsk {
+			return
+		}
+		delivered = delivered || f.Rule.Ask.Delivery != severity.ToAgent
+		calls = append(calls, p.callOf(f, sentences(f.Rule.Statement, f.Rule.Assess), false))
+	}
+	if delivered {
+		f := p.fileOf(calls, p.subject())
+		f.Early = true
+		p.rec.Review = review.Open(&p.txn, f)
+	}
+}

@@ -1,0 +1,182 @@
+package ladder
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+const maxEffects = 1000
+
+var errTooManyEffects = errors.New("more than the limit of 1,000")
+
+// noResource is what reading the resource gives where there is none. Were it
+// empty instead, leaving it out would turn a rule off.
+var noResource = &severity.Doubt{Missing: []string{"resource"}}
+
+// commandFields is what only an Observer can tell of a command.
+const commandFields = record.AllFields &^ (record.FieldKind | record.FieldResource)
+
+// observe works out the action's resource, effects and facts.
+func (p *pass) observe() bool {
+	p.in.Facts = p.zone.Facts.Shapes().ForConditions(p.action.Facts)
+	p.own.Kind, p.own.Resource = p.plan.Kind, p.action.Resource
+	if p.own.Resource == "" {
+		resource, doubt, reads := p.plan.Resource(&p.in)
+		if reads == nil && resource == "" && doubt == nil {
+			doubt = noResource
+		}
+		p.own.Resource, p.own.NoResource, p.hideResource = resource, doubt, p.readsSecret(reads)
+	}
+	if !p.consultObserver() {
+		return false
+	}
+	p.facts = declare.Source{Facts: p.zone.Facts, Input: p.in, Recall: (*recollection)(p)}
+	p.in.Absent = &p.facts
+	p.shareWithMonitored()
+	return true
+}
+
+// observeUpdated looks again, since the verdict binds what the final action does.
+func (p *pass) observeUpdated() bool {
+	if p.engine.observer == nil || len(p.plan.Updated) == 0 {
+		return true
+	}
+	if !p.consultObserver() {
+		return false
+	}
+	p.applyGuess()
+	p.shareWithMonitored()
+	return p.fits(p.zone.Facts.Shapes().Misfits("facts", p.action.Facts, true))
+}
+
+func (p *pass) shareWithMonitored() {
+	if m := p.guards.Monitored; m != &p.in {
+		m.Facts, m.Absent, m.Effects = p.in.Facts, p.in.Absent, p.in.Effects
+	}
+}
+
+func (p *pass) consultObserver() bool {
+	var seen Observation
+	if p.engine.observer != nil {
+		var err error
+		if seen, err = p.observation(); err != nil {
+			p.hostErr = errors.Join(p.hostErr, fmt.Errorf("the Observer: %w", err))
+			o := guards.Objection{Reason: "The Observer failed, so what the action does is unknown."}
+			if !p.passes(p.guards.Object("observer", o)) || p.zone.enforces() && !p.block(guards.PhasePermission, "", o.Reason) {
+				return false
+			}
+		}
+	}
+	if len(seen.Effects) > maxEffects {
+		p.txn.Fail(&MalformedError{Field: "the number of effects", Err: errTooManyEffects})
+		return false
+	}
+	if len(seen.Facts) > 0 {
+		facts := map[string]any{}
+		maps.Copy(facts, p.given.Facts)
+		maps.Copy(facts, seen.Facts)
+		p.action.Facts, p.in.Facts = facts, p.zone.Facts.Shapes().ForConditions(facts)
+	}
+	p.setEffects(seen.Effects)
+	return true
+}
+
+func (p *pass) observation() (Observation, error) {
+	observer, ctx, action := p.engine.observer, p.ctx, p.copyOf(&p.action)
+	return protect(ctx, func() (Observation, error) {
+		seen, err := observer.Observe(ctx, action)
+		if err == nil {
+			seen.Facts, err = new(jsonvalue.Meter).Map(seen.Facts)
+		}
+		if err != nil {
+			return Observation{}, err
+		}
+		return seen, nil
+	})
+}
+
+func (p *pass) setEffects(observed []Effect) {
+	p.effects, p.guessed = p.effects[:0], p.guessed[:0]
+	for _, e := range observed {
+		effect := severity.Effect{Effect: e}
+		if e.Kind == "" && e.Resource == "" && p.own.NoResource != noResource {
+			effect.Resource, effect.NoResource = p.own.Resource, p.own.NoResource
+		}
+		// What the Observer could not read, no declaration and no guess can tell.
+		if e.Unreadable&record.FieldKind != 0 {
+			effect.Kind = ""
+		} else if e.Kind == "" {
+			effect.Kind = p.plan.Kind
+		}
+		p.effects = append(p.effects, effect)
+	}
+	if len(observed) == 0 {
+		p.effects = append(p.effects, severity.Effect{Effect: p.own.Effect, NoResource: p.own.NoResource, Unobserved: true})
+		setKind(&p.effects[0], p.plan.Kind)
+	}
+	p.in.Effects = p.effects
+}
+
+func setKind(e *severity.Effect, kind string) {
+	if e.Kind = kind; e.Unobserved {
+		if e.Unreadable = 0; kind == "" || kind == record.Execute {
+			e.Unreadable = commandFields
+		}
+	}
+}
+
+func guessable(e severity.Effect) bool { return e.Kind == "" && e.Unreadable&record.FieldKind == 0 }
+
+// guessKind is the second rung. It reports whether effects gained a kind.
+func (p *pass) guessKind() bool {
+	hangs := func(f severity.Finding) bool { return f.Doubt != nil && f.Doubt.NeedsKind }
+	if p.engine.classifier == nil || p.classified || !slices.ContainsFunc(p.effects, guessable) {
+		return false
+	}
+	if !slices.ContainsFunc(p.enforced.Findings, hangs) &&
+		(p.zone.Mode != severity.Monitor || !slices.ContainsFunc(p.monitored.Findings, hangs)) {
+		return false
+	}
+	classifier, ctx, action := p.engine.classifier, p.ctx, p.copyOf(&p.action)
+	kind, err := protect(ctx, func() (string, error) { return classifier.Classify(ctx, action) })
+	if err != nil {
+		kind, p.hostErr = "", errors.Join(p.hostErr, fmt.Errorf("the Classifier: %w", err))
+	}
+	p.classified, p.guess = true, kind
+	if kind == "" {
+		p.rec.Rungs = append(p.rec.Rungs, record.RungStep{Rung: record.RungClassifier, Result: "no_guess"})
+		return false
+	}
+	p.step(record.RungClassifier, "guessed", "", kind)
+	p.flag(record.FlagGuessedKind)
+	p.applyGuess()
+	return true
+}
+
+func (p *pass) applyGuess() {
+	for i := range p.effects {
+		if p.guess != "" && guessable(p.effects[i]) {
+			setKind(&p.effects[i], p.guess)
+			p.guessed = append(p.guessed, i)
+		}
+	}
+}
+
+// A recollection gives what was kept of the session's earlier results.
+type recollection pass
+
+func (r *recollection) Recall(topic declare.Topic) (seen declare.Observation) {
+	if session := r.action.Session; session != "" {
+		seen, _ = state.Get[declare.Observation](&r.txn, evidenceKey(r.engine.digestKey, session, topic))
+	}
+	return seen
+}

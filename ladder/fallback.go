@@ -1,0 +1,142 @@
+package ladder
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/ladder/internal/review"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// fallBack is the fourth rung. Each open rule ends in its own way, and the
+// strongest wins.
+func (p *pass) fallBack(turn declare.Turn) bool {
+	var blocker *severity.Entry
+	var why string
+	for _, open := range turn.Open {
+		end := p.zone.Facts.Fallback(open, p.in, turn)
+		p.exchange.settled[p.opening(open)] = true
+		p.step(record.RungFallback, string(end.End), open.Rule.ID, open.Doubt.Detail())
+		if end.End == declare.Admitted {
+			p.exchange.Memory = p.exchange.Memory.Admit(end.Admitted)
+			p.flag(record.FlagAdmitted)
+		}
+		switch reason := reasonFor(open.Rule, end); {
+		case end.Blocks && blocker == nil:
+			blocker, why = open.Rule, reason
+		case !end.Blocks && end.End != declare.Unverified:
+			p.exchange.calls = append(p.exchange.calls, p.callOf(open, reason, end.Answered))
+		}
+	}
+	if blocker != nil {
+		return p.block(guards.PhaseBudget, blocker.ID, why)
+	}
+	if slices.ContainsFunc(p.rec.Rungs, func(s record.RungStep) bool { return s.Result == string(declare.Unverified) }) {
+		p.flag(record.FlagUnverified)
+	}
+	return true
+}
+
+func reasonFor(rule *severity.Entry, end declare.Ending) string {
+	switch end.End {
+	case declare.Untriable:
+		return unjudged(rule, end.Doubt)
+	case declare.Fired:
+		return sentences(rule.Statement, "What was observed shows that this rule applies.")
+	case declare.Admitted:
+		return sentences(rule.Statement, fmt.Sprintf("What was declared for %s makes this rule apply.", strings.Join(end.Admitted, ", ")))
+	}
+	return sentences(rule.Statement, unproved)
+}
+
+const unproved = "Nothing shows that the action keeps to this rule."
+
+// callOf is the hold of an open require_approval rule, or the Ask of another.
+func (p *pass) callOf(open *severity.Finding, reason string, answered bool) call {
+	c := holdBy(open.Rule, reason)
+	if open.Rule.Level != severity.RequireApproval {
+		c.Hold, c.ask = false, p.askOf(open)
+		c.ask.Answered = answered
+	}
+	return c
+}
+
+// askOf says which actions are similar to this one, for an open rule.
+func (p *pass) askOf(open *severity.Finding) review.Ask {
+	rule, a := open.Rule, &p.action
+	common := []any{a.Name, a.Scope}
+	for who := &a.Principal; who != nil; who = who.OnBehalfOf {
+		common = append(common, who.ID)
+	}
+	// What cannot be told by a subject or a resource is told by the arguments.
+	args := p.sentDigests().Call
+	for _, fact := range slices.Sorted(maps.Keys(p.zone.Facts.Shapes())) {
+		if p.zone.Facts.Asks(fact) && rule.Reads("facts", fact) {
+			topic, told := p.zone.Facts.Topic(fact, p.facts.Input)
+			if !told {
+				topic.Subject = args
+			}
+			common = append(common, []any{topic.Fact, topic.Subject})
+		}
+	}
+	ask := review.Ask{Rule: rule.ID, Version: rule.Version, Policy: rule.Policy}
+	for _, effect := range open.On(p.effects) {
+		on := []string{"resource", effect.Resource}
+		if effect.Resource == "" || effect.Unreadable&record.FieldResource != 0 {
+			on = []string{"args", args}
+		}
+		ask.Similar = append(ask.Similar, jsonvalue.Sum(p.engine.digestKey, append(common, on)))
+	}
+	return ask
+}
+
+// denied blocks the action if a reviewer's denial stands for an open rule.
+func (p *pass) denied(turn declare.Turn) bool {
+	for _, open := range turn.Open {
+		if consent, stands := review.Standing(&p.txn, p.askOf(open)); stands && !consent.Approved {
+			p.used(consent)
+			p.step(record.RungFallback, "denied", open.Rule.ID, "")
+			return !p.block(guards.PhaseBudget, open.Rule.ID, sentences(open.Rule.Statement, "A reviewer has denied actions like this one."))
+		}
+	}
+	return false
+}
+
+// excused settles the open rules for which a reviewer's approval stands, and
+// reports whether there were any.
+func (p *pass) excused(turn declare.Turn) (some bool) {
+	for _, open := range turn.Open {
+		consent, stands := review.Standing(&p.txn, p.askOf(open))
+		if stands && consent.Approved && p.zone.Facts.Excusable(open, p.in, turn) {
+			some, p.exchange.settled[p.opening(open)] = true, true
+			p.used(consent)
+			p.flag(record.FlagException)
+			p.step(record.RungFallback, "exception", open.Rule.ID, "")
+		}
+	}
+	return some
+}
+
+func (p *pass) used(answer record.Consent) {
+	if !slices.ContainsFunc(p.rec.Answers, func(c record.Consent) bool { return c.Review == answer.Review && c.Rule == answer.Rule }) {
+		p.rec.Answers = append(p.rec.Answers, answer)
+	}
+}
+
+// holdUnasked deals with a question that only the updated action raises, when
+// it is too late to ask: like a rule that cannot read, it holds or blocks.
+func (p *pass) holdUnasked() bool {
+	for _, open := range p.unsettled() {
+		if open.Rule.Fallback == severity.FallbackBlock {
+			return p.block(guards.PhaseUpdate, open.Rule.ID, sentences(open.Rule.Statement, unproved))
+		}
+		p.ruling.Held = append(p.ruling.Held, open)
+	}
+	return true
+}

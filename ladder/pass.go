@@ -1,0 +1,183 @@
+package ladder
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/ladder/internal/review"
+	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// A pass is one decision under way. It works the decision out as a value, and
+// commits it in one place.
+type pass struct {
+	request
+	try
+	room
+}
+
+// A request is what stays the same when a commit is tried again.
+type request struct {
+	engine *Engine
+	zone   *zone
+	ctx    context.Context
+	manner manner
+	now    time.Time
+	given  Action
+	// called is what the host's functions gave, so that none runs twice.
+	called  map[hostFunc]hostResult
+	hostErr error
+}
+
+// A try is what one run through the phases finds.
+type try struct {
+	txn  state.Txn
+	plan *guards.Plan
+	// action loses the arguments that the host updates, and then gains them.
+	action Action
+	// sentArgs is the arguments between those two moments.
+	sentArgs     map[string]any
+	sent, final  record.Digests
+	in           severity.Input
+	own          severity.Effect
+	facts        declare.Source
+	hideResource bool
+	// classified means that the Classifier was asked; guess is what it said.
+	classified bool
+	guess      string
+
+	judged   bool
+	ruling   severity.Ruling
+	exchange *exchange
+	approved bool
+	// prompted means that a hold went to the agent's dialog, under a review.
+	prompted bool
+	// refusal is the guard's, if one refused.
+	refusal   *guards.Objection
+	repeatKey string
+
+	rec      record.Record
+	decision Decision
+}
+
+// room is reused from one decision to the next, to spare allocations.
+type room struct {
+	guards              guards.Run
+	enforced, monitored severity.Evaluation
+	effects             []severity.Effect
+	guessed             []int
+	lists               recordLists
+}
+
+// run makes one try. A conflict means that it must be made again.
+func (p *pass) run() error {
+	p.begin()
+	if p.repeated() {
+		return p.txn.Err()
+	}
+	p.phases()
+	p.qualify()
+	p.rec.Would = p.would()
+	if p.manner == previewing {
+		p.rec.Next, p.rec.Review = Refuse, ""
+		p.decision = p.answer(p.identifiers(false))
+		return cmp.Or(p.txn.Err(), p.ctx.Err())
+	}
+	return p.commit()
+}
+
+func (p *pass) begin() {
+	p.try = try{}
+	p.txn = state.Begin(p.ctx, p.engine.store, p.engine.namespace, p.now)
+	p.action, p.rec.Rung = p.given, record.RungRule
+	if p.manner != previewing {
+		p.rec.ID = state.NewID("cns-", p.now)
+	}
+	var done []string
+	if p.action.Playbook != "" {
+		done, _ = state.Get[[]string](&p.txn, tasksKey(p.action.Session, p.action.Playbook))
+	}
+	p.plan = p.zone.Guards.Plan(&p.action, done)
+	p.in = severity.Input{Context: p.ctx, Action: &p.action, Now: p.now, Effect: &p.own}
+	p.guards.Begin(p.plan, &p.in, (*host)(p), p.manner == previewing)
+	p.sentArgs, p.effects, p.guessed = p.action.Args, p.effects[:0], p.guessed[:0]
+}
+
+// phases is the pipeline. Each step reports whether to go on: the first refusal
+// ends the decision.
+func (p *pass) phases() bool {
+	return p.checkShape() && p.guard(guards.PhasePermission) &&
+		p.guard(guards.PhasePlaybook) &&
+		p.guard(guards.PhaseArguments) && p.judge(guards.PhaseArguments) &&
+		p.guard(guards.PhaseBudget) && p.climb() &&
+		p.guard(guards.PhaseCheck) &&
+		p.guard(guards.PhaseUpdate) && p.judgeUpdated() &&
+		p.guard(guards.PhaseApproval) && p.askPerson()
+}
+
+func (p *pass) guard(phase guards.Phase) bool {
+	return p.txn.Err() == nil && p.passes(p.guards.Phase(phase))
+}
+
+// judgeUpdated judges what waited for the host's updates, on the final action.
+func (p *pass) judgeUpdated() bool {
+	if p.manner == previewing || len(p.plan.Updated) == 0 && p.guards.Monitored == &p.in {
+		return true
+	}
+	return p.observeUpdated() &&
+		p.passes(p.guards.Resume(guards.PhaseArguments)) && p.judge(guards.PhaseUpdate) && p.holdUnasked() &&
+		p.passes(p.guards.Resume(guards.PhaseBudget))
+}
+
+// passes blocks the action if there is a refusal.
+func (p *pass) passes(refusal *guards.Objection) bool {
+	if refusal == nil {
+		return true
+	}
+	p.refusal = refusal
+	p.need(refusal.Missing, refusal.Name)
+	return p.block(refusal.Phase, refusal.Name, p.withHostReason(refusal))
+}
+
+// block ends the decision, and so returns false.
+func (p *pass) block(phase guards.Phase, rule, reason string) bool {
+	p.rec.Verdict, p.rec.Next = Blocked, Refuse
+	p.rec.Phase, p.rec.Rule, p.rec.Reason = phase, rule, reason
+	return false
+}
+
+func (p *pass) flag(flag record.Flag) {
+	if !p.rec.Has(flag) {
+		p.rec.Flags = append(p.rec.Flags, flag)
+	}
+}
+
+// sentDigests identifies the action as it was sent, less what the host updates.
+func (p *pass) sentDigests() record.Digests {
+	if p.sent.Action == "" {
+		sent := p.action
+		sent.Args = p.sentArgs
+		p.sent = record.Digest(&sent, p.engine.digestKey)
+	}
+	return p.sent
+}
+
+// finalDigests must not be called before the last update that will run.
+func (p *pass) finalDigests() record.Digests {
+	if len(p.plan.Updated) == 0 {
+		return p.sentDigests()
+	}
+	if p.final.Action == "" {
+		p.final = record.Digest(&p.action, p.engine.digestKey)
+	}
+	return p.final
+}
+
+func (p *pass) subject() review.Subject {
+	return review.Subject{Sent: p.sentDigests().Action, Final: p.finalDigests().Action}
+}

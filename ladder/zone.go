@@ -1,0 +1,115 @@
+package ladder
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/ladder/policy"
+	"github.com/rungs/rungs/ladder/store"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// A zone is a policy as one engine runs it.
+type zone struct {
+	policy.Compiled
+	policy  *Policy
+	version string
+	needs   guards.Needs
+	signer  *record.Signer
+	// asking is the enforced rules that can put a question to the agent.
+	asking map[*severity.Entry]bool
+	// secretFacts lists the facts that are sensitive.
+	secretFacts []string
+	// stored means that the store is known to hold the policy's text.
+	stored atomic.Bool
+}
+
+// prepare reports at once all that the policy needs and the engine lacks.
+func (e *Engine) prepare(p *Policy) (z *zone, err error) {
+	if p == nil || p.Version() == "" {
+		return nil, errors.New("there is no policy: get one from Load or Parse")
+	}
+	z = &zone{Compiled: p.Compiled(), policy: p, version: p.Version(), asking: map[*severity.Entry]bool{}}
+	z.needs = z.Guards.Needs()
+	for _, rule := range z.Enforced.Entries() {
+		if rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk) {
+			z.asking[rule] = true
+		}
+	}
+	for name, shape := range z.Facts.Shapes() {
+		if shape.Sensitive {
+			z.secretFacts = append(z.secretFacts, name)
+		}
+	}
+
+	faults := slices.Concat(
+		unregistered(z.needs.Checks, e.checks, "check", "WithCheck"),
+		unregistered(z.needs.Updates, e.updates, "update", "WithUpdate"),
+		unregistered(z.needs.Models, e.models, "smart", "WithSmart"),
+	)
+	if reader := z.readerOfEffects(); reader != "" && e.observer == nil {
+		faults = append(faults, fmt.Errorf("%s reads effect or effects, and there is no Observer to give them: use WithObserver", reader))
+	}
+	if len(z.needs.Durable) > 0 && !e.storeChosen {
+		faults = append(faults, fmt.Errorf("the budget %s runs for a day or a month, and would start again at each restart: choose a store with WithStore", z.needs.Durable[0]))
+	}
+	if len(z.needs.Sensitive) > 0 && e.digestKey == nil {
+		faults = append(faults, fmt.Errorf("the argument %s is sensitive, and could be guessed from a plain digest: give a digest key with WithDigestKey", z.needs.Sensitive[0]))
+	}
+	if e.key != nil {
+		z.signer, err = record.NewSigner(e.key, z.Zone)
+	}
+	return z, errors.Join(append(faults, err)...)
+}
+
+func (z *zone) mayAsk(path *expr.Path) bool {
+	return path.Root == "facts" && (path.Name == "" || z.Facts.Asks(path.Name))
+}
+
+func unregistered[F CheckFunc | UpdateFunc | SmartFunc](names []string, registered map[string]F, kind, option string) (faults []error) {
+	for _, name := range names {
+		if registered[name] == nil {
+			faults = append(faults, fmt.Errorf("the policy names the %s function %s, which is not registered: use %s", kind, name, option))
+		}
+	}
+	return faults
+}
+
+func (z *zone) readerOfEffects() string {
+	for _, rule := range slices.Concat(z.Enforced.Entries(), z.Monitored.Entries()) {
+		if rule.Reads("effect", "") || rule.Reads("effects", "") {
+			return "the rule " + rule.ID
+		}
+	}
+	switch {
+	case z.needs.Effects:
+		return "a guard"
+	case z.Facts.Reads("effects", ""):
+		return "a fact"
+	}
+	return ""
+}
+
+// enforces reports whether anything in the zone can stop an action.
+func (z *zone) enforces() bool {
+	return z.Mode == severity.Enforce || z.needs.Enforces || len(z.Enforced.Entries()) > 0
+}
+
+// commit sends the policy's text along with the first entry that cites it.
+func (z *zone) commit(txn *state.Txn, entry store.Entry) error {
+	if z.stored.Load() {
+		return txn.Commit(entry)
+	}
+	txn.Write(store.Write{Key: policyKey(z.version), Value: z.policy.Text(), IfAbsent: true})
+	err := txn.Commit(entry)
+	if err == nil {
+		z.stored.Store(true)
+	}
+	return err
+}
