@@ -67,7 +67,7 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 		e, full := e, absolute(dir, name.text)
 		e.Resource = strings.TrimSuffix(full, like)
 		e.Wildcard = name.wildcard || e.Resource != full
-		if full == hole || e.Wildcard && !doublestar.ValidatePattern(e.Resource) {
+		if full == hole || e.Wildcard && !isPattern(e.Resource) {
 			e.Resource = ""
 			e.Unreadable |= record.FieldResource
 			if name.splits() && !e.Wildcard {
@@ -78,6 +78,16 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 			r.add(by, e)
 		}
 	}
+}
+
+// isPattern says whether a condition's glob can use each name in a path.
+func isPattern(text string) bool {
+	for name := range strings.SplitSeq(text, "/") {
+		if !doublestar.ValidatePattern(name) {
+			return false
+		}
+	}
+	return true
 }
 
 // address adds the effect e on an address. Credentials, query and fragment

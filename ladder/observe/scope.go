@@ -31,7 +31,11 @@ type variable struct {
 	exported bool
 }
 
-var unknownArgs = []word{{text: gap}}
+var (
+	unknownArgs = []word{{text: gap}}
+	// never is the scope of no way at all: either(never, s) is s.
+	never = scope{exited: true}
+)
 
 func newScope(home string, dirs []string) scope {
 	vars := map[string]variable{"HOME": {word{text: home}, true}}
@@ -65,17 +69,15 @@ func (s scope) isSet(name string) bool {
 	return ok
 }
 
-func (r *reader) set(s scope, name string, value word, export bool) scope {
-	if len(s.vars) >= maxVariables && !s.isSet(name) {
-		r.incomplete = true
-		return s
+func (sh *shell) assign(name string, value word, export bool) {
+	if len(sh.vars) >= maxVariables && !sh.isSet(name) || !sh.spend(len(value.text)+len(sh.vars)*stepCost/8) {
+		sh.incomplete = true
+		return
 	}
-	r.spend(len(s.vars) * stepCost / 8)
-	vars := make(map[string]variable, len(s.vars)+1)
-	maps.Copy(vars, s.vars)
-	vars[name] = variable{value, export || s.vars[name].exported}
-	s.vars = vars
-	return s
+	vars := make(map[string]variable, len(sh.vars)+1)
+	maps.Copy(vars, sh.vars)
+	vars[name] = variable{value, export || sh.vars[name].exported}
+	sh.vars = vars
 }
 
 // keeping forgets the values of all variables but some.
@@ -95,9 +97,9 @@ func (s scope) child(args []word) scope {
 func (r *reader) either(a, b scope) scope {
 	r.spend((len(a.vars) + len(b.vars) + len(a.args)) * stepCost / 8)
 	switch {
-	case a.exited != b.exited && a.exited:
+	case a.dirs == nil, b.dirs != nil && a.exited && !b.exited:
 		return b
-	case a.exited != b.exited, a.equal(b):
+	case b.dirs == nil, a.exited != b.exited, a.equal(b):
 		return a
 	}
 	both := scope{dirs: bounded(union(a.dirs, b.dirs)), args: unknownArgs, exited: a.exited, vars: map[string]variable{}}

@@ -1,6 +1,251 @@
 package observe
 
-// Shell commands are not read yet, so any of them could do anything.
-func (r *reader) commands(map[string]any, []string) { r.incomplete = true }
+import (
+	"slices"
+	"strings"
 
-func lookUp(string) *struct{} { return nil }
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rungs/rungs/record"
+)
+
+// A shell follows a command line as Bash would run it, down every branch.
+// A copy of it is a subshell.
+type shell struct {
+	*reader
+	scope
+	*definitions
+	in, out *stream
+	// jumped gathers the scopes at each break, continue and return. It is nil
+	// outside loops and functions.
+	jumped *scope
+}
+
+// commands reads the arguments of a shell tool.
+func (r *reader) commands(args map[string]any, dirs []string) {
+	texts := required(args, commandKeys)
+	sh := shell{reader: r, in: &stream{unread: true}, out: &stream{}}
+	start := newScope(r.home, r.workFolder(args, dirs))
+	if _, isText := args["command"].(string); isText || args["command"] == nil {
+		for _, text := range texts {
+			sh.start(text, start)
+		}
+		return
+	}
+	// A list under "command" is one program and its arguments, with no shell.
+	argv := make([]word, len(texts))
+	for i, text := range texts {
+		argv[i] = word{text: text}
+	}
+	sh.scope, sh.definitions = start, &definitions{}
+	sh.run(argv)
+	if strings.ContainsAny(texts[0], " \t\n") { // or else it is a list of command lines
+		r.incomplete = true
+	}
+}
+
+// start reads text as a new shell runs it.
+func (sh shell) start(text string, at scope) {
+	inherited := sh.definitions
+	sh.scope, sh.jumped, sh.definitions = at, nil, inherited.forChild()
+	sh.eval(text)
+	sh.finish()
+}
+
+// eval reads text as this shell runs it.
+func (sh *shell) eval(text string) { sh.list(sh.parse(text)) }
+
+// parse gives the statements of text, up to the first that does not parse.
+func (r *reader) parse(text string) []*syntax.Stmt {
+	parser := syntax.NewParser()
+	if len(text) >= maxCommand {
+		// The cut leaves quotes and brackets open.
+		parser = syntax.NewParser(syntax.RecoverErrors(maxDepth))
+		text = strings.ToValidUTF8(text[:maxCommand], hole) + gap
+	}
+	// What fills a hole is parsed too, so it may hold further commands.
+	r.incomplete = r.incomplete || hasHole(text)
+	if !r.spend(len(text) + stepCost) {
+		return nil
+	}
+	var stmts []*syntax.Stmt
+	source := strings.NewReader(strings.TrimPrefix(text, "\uFEFF"))
+	for stmt, err := range parser.StmtsSeq(source) {
+		if err != nil || len(stmts) > maxWork/stepCost {
+			r.incomplete = true
+			break
+		}
+		stmts = append(stmts, stmt)
+	}
+	return stmts
+}
+
+func (sh *shell) list(stmts []*syntax.Stmt) {
+	for _, stmt := range stmts {
+		sh.statement(stmt)
+	}
+}
+
+func (sh *shell) statement(stmt *syntax.Stmt) {
+	if stmt == nil || !sh.enter() {
+		return
+	}
+	defer sh.leave()
+	before, in, out := sh.scope, sh.in, sh.out
+	for _, redirect := range stmt.Redirs {
+		sh.redirect(redirect)
+	}
+	sh.command(stmt.Cmd)
+	sh.in, sh.out = in, out
+	switch {
+	case stmt.Background:
+		sh.scope = before
+	case stmt.Negated:
+		sh.scope = sh.either(before, sh.scope)
+	}
+}
+
+func (sh *shell) command(cmd syntax.Command) {
+	switch cmd := cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		sh.call(cmd)
+	case *syntax.DeclClause:
+		sh.declaration(cmd)
+	case *syntax.BinaryCmd:
+		if isPipe(cmd.Op) {
+			sh.pipeline(links(cmd))
+		} else {
+			sh.chain(links(cmd))
+		}
+	case *syntax.Block:
+		sh.list(cmd.Stmts)
+	case *syntax.Subshell:
+		sub := *sh
+		sub.list(cmd.Stmts)
+	case *syntax.IfClause:
+		sh.branches(cmd)
+	case *syntax.CaseClause:
+		sh.cases(cmd)
+	case *syntax.WhileClause:
+		sh.repeat(func() { sh.list(cmd.Cond); sh.mayJump(); sh.list(cmd.Do) })
+	case *syntax.ForClause:
+		sh.forLoop(cmd)
+	case *syntax.FuncDecl:
+		sh.define(cmd.Name.Value, cmd.Body)
+	case *syntax.TimeClause:
+		sh.statement(cmd.Stmt)
+	case *syntax.CoprocClause:
+		sub := *sh
+		sub.in = &stream{from: []string{hole}, unread: true}
+		sub.statement(cmd.Stmt)
+	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		sh.scan(cmd)
+	default:
+		sh.incomplete = true
+	}
+}
+
+// call reads a simple command. Assignments before a program last only for it.
+func (sh *shell) call(call *syntax.CallExpr) {
+	argv, before := sh.words(call.Args), sh.scope
+	for _, assign := range call.Assigns {
+		sh.assign(assign.Name.Value, sh.assigned(assign), len(argv) > 0)
+	}
+	if len(argv) == 0 {
+		return
+	}
+	sh.runOrCall(argv)
+	if len(call.Assigns) == 0 {
+		return
+	}
+	sh.scope = sh.keeping(func(name string, _ variable) bool {
+		return !slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == name })
+	})
+	for _, assign := range call.Assigns {
+		if old, ok := before.vars[assign.Name.Value]; ok {
+			sh.assign(assign.Name.Value, old.word, old.exported)
+		}
+	}
+}
+
+// declaration reads export, local and the like, whose values are not split.
+func (sh *shell) declaration(decl *syntax.DeclClause) {
+	argv := []word{{text: decl.Variant.Value}}
+	for _, assign := range decl.Args {
+		switch {
+		case assign.Name == nil:
+			argv = append(argv, sh.words([]*syntax.Word{assign.Value})...)
+		case assign.Naked:
+			argv = append(argv, word{text: assign.Name.Value})
+		default:
+			value := sh.assigned(assign)
+			argv = append(argv, value.with(assign.Name.Value+"="+value.text))
+		}
+	}
+	for _, assign := range decl.Assigns {
+		sh.scan(assign)
+	}
+	sh.run(argv)
+}
+
+func (sh *shell) assigned(assign *syntax.Assign) word {
+	if assign.Index != nil || assign.Array != nil {
+		sh.scan(assign)
+		return word{text: hole}
+	}
+	value := sh.single(assign.Value, assignment)
+	if assign.Append {
+		value.text = sh.value(assign.Name.Value).text + value.text
+	}
+	return value
+}
+
+func (sh *shell) redirect(redirect *syntax.Redirect) {
+	var in *stream
+	switch redirect.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		body := sh.hereDocument(redirect)
+		in = &stream{from: body.from, text: []byte(body.text)}
+	case syntax.WordHdoc:
+		body := sh.single(redirect.Word, unquoted)
+		in = &stream{from: body.from, text: []byte(body.text + "\n")}
+	case syntax.DplIn:
+		sh.scan(redirect.Word)
+		in = &stream{from: []string{hole}, unread: true}
+	case syntax.RdrIn:
+		in = sh.open(redirect, record.Read)
+	case syntax.RdrInOut:
+		in = sh.open(redirect, record.Read, record.Write)
+	default:
+		sh.open(redirect, record.Write)
+		if redirect.N == nil || redirect.N.Value == "1" {
+			sh.out.unread = true // its text may or may not still arrive
+		}
+	}
+	if in != nil && (redirect.N == nil || redirect.N.Value == "0") {
+		sh.in = in
+	}
+}
+
+// open adds the effects of a redirection to or from a file, and gives what can
+// be read from it.
+func (sh *shell) open(redirect *syntax.Redirect, kinds ...string) *stream {
+	content := &stream{unread: true}
+	for _, target := range sh.words([]*syntax.Word{redirect.Word}) {
+		switch {
+		case target.pipe != nil:
+			content = target.pipe
+		case target.text == "/dev/stdin":
+			content = sh.in
+		case redirect.Op == syntax.DplOut && strings.Trim(target.text, "0123456789-") == "":
+		case socket.MatchString(target.text):
+			sh.address(caller{}, record.Effect{Kind: record.Network}, socket.ReplaceAllString(target.text, "$1://$2:$3"))
+		default:
+			for _, kind := range kinds {
+				sh.file(caller{}, record.Effect{Kind: kind}, target, sh.dirs)
+			}
+		}
+	}
+	return content
+}

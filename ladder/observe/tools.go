@@ -2,9 +2,10 @@ package observe
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rungs/rungs/record"
 )
@@ -43,7 +44,7 @@ func (r *reader) tool(action record.Action) {
 		r.search(args, "glob include include_pattern file_pattern", true, dirs)
 	case "read_many_files":
 		for _, text := range required(args, "include paths") {
-			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true}, r.toolPattern(text), dirs)
+			r.matching(caller{}, record.Effect{Kind: record.Read, Recursive: true}, text, dirs)
 		}
 	case "apply_patch":
 		for _, text := range required(args, "command patchText patch input") {
@@ -56,7 +57,7 @@ func (r *reader) tool(action record.Action) {
 		r.add(caller{}, record.Effect{Kind: record.Network})
 	case "Agent", "Task", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop",
-		"BashOutput", "KillShell", "CronList", "ListMcpResourcesTool", "WaitForMcpServers",
+		"BashOutput", "KillShell", "CronCreate", "CronDelete", "CronList", "SendMessage", "ListMcpResourcesTool", "WaitForMcpServers",
 		"update_plan", "request_user_input", "spawn_agent", "wait_agent", "close_agent",
 		"write_todos", "ask_user", "enter_plan_mode", "exit_plan_mode", "activate_skill", "get_internal_docs",
 		"ask_question", "ask_followup_question", "attempt_completion", "plan_mode_respond", "skills",
@@ -117,10 +118,13 @@ func (r *reader) toolPath(text string) word {
 	return word{text: cmp.Or(text, hole)}
 }
 
-func (r *reader) toolPattern(text string) word {
-	pattern := r.toolPath(text)
-	pattern.wildcard = strings.ContainsAny(text, "*?[{")
-	return pattern
+// matching adds the effect e on the files that match a tool's own pattern.
+func (r *reader) matching(by caller, e record.Effect, pattern string, dirs []string) {
+	for _, variant := range r.braces(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: pattern}}}) {
+		name := r.toolPath(variant.Lit())
+		name.wildcard = strings.ContainsAny(variant.Lit(), "*?[")
+		r.file(by, e, name, dirs)
+	}
 }
 
 // workFolder gives the folder that a tool's own argument moves it to.
@@ -148,6 +152,9 @@ func (r *reader) search(args map[string]any, patternKeys string, recursive bool,
 		roots = []string{"."}
 	}
 	for _, text := range roots {
+		if !r.spend(stepCost) {
+			return
+		}
 		root := r.toolPath(cmp.Or(text, "."))
 		r.file(caller{}, read, root, dirs)
 		for _, pattern := range given(args, patternKeys) {
@@ -155,9 +162,9 @@ func (r *reader) search(args map[string]any, patternKeys string, recursive bool,
 				continue
 			}
 			if !strings.Contains(pattern, "/") {
-				pattern = path.Join("**", pattern)
+				pattern = "**/" + pattern
 			}
-			r.file(caller{}, record.Effect{Kind: record.Read}, r.toolPattern(pattern), within(dirs, root))
+			r.matching(caller{}, record.Effect{Kind: record.Read}, pattern, within(dirs, root))
 		}
 	}
 }

@@ -48,6 +48,15 @@ func (w word) with(text string) word {
 	return w
 }
 
+// asValue gives one of the words that w stands for, as a loop takes them.
+func (w word) asValue() word {
+	text := strings.ReplaceAll(w.text, gap, hole)
+	if w.wildcard {
+		text += like
+	}
+	return word{text: text, from: w.from}
+}
+
 func (w word) equal(other word) bool {
 	return w.text == other.text && w.wildcard == other.wildcard
 }
@@ -57,7 +66,9 @@ func joined(words []word) word {
 	var all word
 	texts := make([]string, len(words))
 	for i, w := range words {
-		texts[i] = w.text
+		if texts[i] = w.text; w.wildcard {
+			texts[i] += like
+		}
 		all.from = union(all.from, w.from)
 	}
 	return all.with(strings.Join(texts, " "))

@@ -1,0 +1,85 @@
+package observe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+)
+
+// simpleFormat has no widths, with which a short format could print a great deal.
+var simpleFormat = regexp.MustCompile(`^([^%]|%[sbd%])*$`)
+
+// print adds what the program prints to the shell's output.
+func (call *invocation) print(args []word) {
+	sh, out, line := &call.sh, call.sh.out, call.line
+	prints := call.p.prints
+	fromInput := !slices.ContainsFunc(call.uses, func(u use) bool { return u.role == read && u.text != "-" })
+	if prints != arguments && (line.flags.partial || slices.ContainsFunc(line.options, func(o option) bool { return !among(call.p.plain, o.name) })) {
+		prints = 0
+	}
+	text, known := "", true
+	switch {
+	case prints == arguments:
+		text, known = echoed(args)
+	case prints == formatted:
+		text, known = sh.formatted(line.words)
+	case prints == input && fromInput, prints == someLines && fromInput && len(sh.in.text) == 0:
+		text, known = string(sh.in.text), !sh.in.unread
+		if sh.spend(len(sh.in.names) * stepCost) {
+			out.names = append(out.names, sh.in.names...)
+		}
+	case prints == folderName:
+		text = sh.value("PWD").text + "\n"
+	case prints == tempName && len(line.words) == 0 && !sh.isSet("TMPDIR"):
+		text = "/tmp/tmp.*" + like + "\n"
+	default:
+		known = false
+	}
+	if prints == arguments || prints == formatted {
+		out.from = union(out.from, joined(args).from)
+	}
+	if out.unread = out.unread || !known; sh.spend(len(text)) {
+		out.text = append(out.text, text...)
+	}
+}
+
+func echoed(args []word) (string, bool) {
+	flags := ""
+	for len(args) > 0 && isFlag(args[0].text) && strings.Trim(args[0].text[1:], "neE") == "" {
+		flags, args = flags+args[0].text[1:], args[1:]
+	}
+	text := joined(args).text
+	if !strings.Contains(flags, "n") {
+		text += "\n"
+	}
+	if !strings.Contains(text, `\`) {
+		return text, true
+	}
+	// Shells differ on whether a plain echo reads escapes. Reading them shows more.
+	text, _, err := expand.Format(&expand.Config{}, "%b", []string{text})
+	return text, err == nil && strings.Contains(flags, "e")
+}
+
+func (r *reader) formatted(words []word) (string, bool) {
+	if len(words) == 0 || !simpleFormat.MatchString(words[0].text) {
+		return "", false
+	}
+	var values []string
+	for _, w := range words[1:] {
+		values = append(values, w.text)
+	}
+	var all strings.Builder
+	for r.spend(stepCost + len(words[0].text)) { // the format is used again for further values
+		text, used, err := expand.Format(&expand.Config{}, words[0].text, values)
+		if err != nil {
+			break
+		}
+		all.WriteString(text)
+		if values = values[used:]; used == 0 || len(values) == 0 {
+			return all.String(), true
+		}
+	}
+	return "", false
+}

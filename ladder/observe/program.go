@@ -1,0 +1,199 @@
+package observe
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// A role is what a program does with an operand or with an option's value.
+type role uint8
+
+const (
+	_           role = iota
+	text             // nothing that touches a file or an address
+	read             // reads the file
+	write            // writes it
+	edit             // reads and writes it
+	remove           // deletes it
+	move             // reads and deletes it
+	sweep            // deletes some of what is in the folder
+	readIfFile       // reads it, unless it is a revision; the path of revision:path
+	writeIfFile      // writes it, unless it is a branch
+	upload           // reads the file of @file or name=@file
+	filter           // reads the files that match it, in the folders searched
+	source           // copies from the file, or from host:path
+	destination      // writes the sources to it, or into it
+	mirror           // as destination, and deletes what else is there
+	fetch            // fetches the address
+	host             // connects to the host
+	repository       // connects to the address, or to the remote of that name
+	workIn           // takes all relative paths from this folder
+	operandsIn       // takes the operands from this folder
+	code             // runs it as code in another language
+	codeFile         // runs the file's code
+	script           // runs it as a shell command line
+	scriptWords      // runs it and all that follows, joined, as a shell command line
+	command          // runs it, with all that follows as its arguments
+	placeholder      // replaces it in the command with each item of the input
+	patchText        // applies it, as the apply_patch tool does
+)
+
+// An output is what a program prints, where that can be known.
+type output uint8
+
+const (
+	_          output = iota
+	arguments         // as echo
+	formatted         // as printf
+	input             // its input, when it has no file to read
+	someLines         // some lines of its input, when it has no file to read
+	folderName        // as pwd
+	tempName          // as mktemp
+)
+
+// options lists by role the options that take a value, with spaces between.
+type options map[role]string
+
+// operands gives the roles of a program's operands. Unless set, the first and
+// the last are like the rest.
+type operands struct{ first, rest, last role }
+
+// A program says what a program does with its arguments. Lists of flags have
+// spaces between their members.
+type program struct {
+	options options
+	operands
+	// subcommands are chosen by the first operand, and take the rest.
+	subcommands map[string]*program
+	// modes are laid over the program, in order, when one of their flags is given.
+	modes []mode
+
+	// attached options take a value only within the same word, as -i.bak does.
+	attached string
+	// pairs options take two values.
+	pairs string
+	// assigns means that an operand such as n=1 sets a variable, as in awk.
+	assigns bool
+	// givesFirst options stand in for the first operand, as grep's -e does.
+	givesFirst string
+	// wholeFlags means that -name is one flag, not four.
+	wholeFlags bool
+	// bundled means that a first argument without a dash is options, as tar's is.
+	bundled bool
+	// keyed means that options are written name=value, as dd's are.
+	keyed bool
+	// ordered means that it reads no options after its first operand.
+	ordered bool
+
+	// recursive lists the flags that make it reach into folders; deep means always.
+	recursive string
+	deep      bool
+	// here is what it does to the current folder; with orHere, that folder
+	// is the operand when none is given.
+	here   role
+	orHere bool
+	// saves means that it writes what it fetches under the address's last name,
+	// unless one of the options in savesTo says where.
+	saves   bool
+	savesTo string
+	// diffs means that it applies the unified diff on its input.
+	diffs bool
+	// online means that it connects to an address that its arguments do not give.
+	online bool
+
+	// runsCode means that it always runs code that was not read; codeIf, that
+	// it does when its script matches.
+	runsCode bool
+	codeIf   *regexp.Regexp
+	// shell means that its code is in the shell's language.
+	shell bool
+	// wrapper means that it has no execute effect of its own when it runs a command.
+	wrapper bool
+	// inShell means that what it runs can change the calling shell.
+	inShell bool
+	// fresh means that what it runs does not inherit the shell's variables.
+	fresh bool
+	// elsewhere means that what it runs starts in a folder that is not known.
+	elsewhere bool
+	// appends means that it adds the items of its input to the command.
+	appends bool
+	// unreadable means that it may do anything.
+	unreadable bool
+
+	// prints holds only while it is given no flags but plain ones.
+	prints output
+	plain  string
+}
+
+// A mode is how some flags change a program.
+type mode struct {
+	flags   string
+	options options
+	operands
+	here                                                            role
+	saves, orHere, fresh, elsewhere, shell, unreadable, doesNothing bool
+}
+
+func (o options) roleOf(name string) role {
+	for role, names := range o {
+		if among(names, name) {
+			return role
+		}
+	}
+	return 0
+}
+
+// inModes gives the program as the flags of line change it.
+func (p program) inModes(line *commandLine) *program {
+	for _, m := range p.modes {
+		if !line.has(m.flags) {
+			continue
+		}
+		if m.doesNothing {
+			for i := range line.options {
+				line.options[i].role = text
+			}
+			return &program{}
+		}
+		for i, option := range line.options {
+			if role := m.options.roleOf(option.name); role != 0 {
+				line.options[i].role = role
+			}
+		}
+		if m.operands != (operands{}) {
+			p.operands = m.operands
+		}
+		p.here, p.shell = max(p.here, m.here), p.shell || m.shell
+		p.saves, p.orHere = p.saves || m.saves, p.orHere || m.orHere
+		p.elsewhere = p.elsewhere || m.elsewhere
+		p.fresh, p.unreadable = p.fresh || m.fresh, p.unreadable || m.unreadable
+	}
+	return &p
+}
+
+// programs is built once and only read.
+var programs = byName(filePrograms, textPrograms, networkPrograms, runners, developerTools)
+
+// byName joins tables whose keys are names with spaces between.
+func byName(tables ...map[string]*program) map[string]*program {
+	all := map[string]*program{}
+	for _, table := range tables {
+		for names, p := range table {
+			for name := range strings.FieldsSeq(names) {
+				all[name] = p
+			}
+		}
+	}
+	return all
+}
+
+// lookUp finds a program by the last name in its path, with or without a
+// version such as that of python3.12.
+func lookUp(name string) *program {
+	name = path.Base(name)
+	if p := programs[name]; p != nil {
+		return p
+	}
+	return programs[strings.TrimRight(name, "0123456789.")]
+}

@@ -1,0 +1,98 @@
+package observe
+
+var (
+	runs      = operands{rest: command}
+	runsAfter = operands{first: text, rest: command}
+	runsFile  = operands{first: codeFile, rest: text}
+)
+
+// runners are shells, interpreters, and programs that run another command.
+var runners = map[string]*program{
+	"sh bash dash zsh ksh ash mksh": {
+		operands: runsFile, ordered: true, shell: true, wrapper: true,
+		options: options{text: "-o -O +o +O", codeFile: "--rcfile --init-file"},
+		modes: []mode{
+			{flags: "-s", operands: texts},
+			{flags: "-c", operands: operands{first: script, rest: text}},
+			{flags: "--version --help", doesNothing: true},
+		},
+	},
+	"source .": {operands: runsFile, ordered: true, shell: true, wrapper: true, inShell: true},
+	"eval":     {operands: operands{rest: scriptWords}, ordered: true, wrapper: true, inShell: true},
+	"command builtin": {
+		operands: runs, ordered: true, wrapper: true, inShell: true,
+		modes: []mode{{flags: "-v -V", doesNothing: true}},
+	},
+	"exec": {operands: runs, ordered: true, wrapper: true, options: options{text: "-a"}},
+	"env": {
+		operands: runs, ordered: true, wrapper: true,
+		options: options{text: "-u -P --unset", workIn: "-C --chdir", scriptWords: "-S --split-string"},
+		modes: []mode{
+			{flags: "-i -u --ignore-environment --unset", fresh: true},
+			{flags: "-S --split-string", operands: operands{rest: scriptWords}},
+		},
+	},
+	"nohup setsid busybox unbuffer chronic noglob": {operands: runs, ordered: true, wrapper: true},
+	"nice ionice":      {operands: runs, ordered: true, wrapper: true, options: options{text: "-n -c --adjustment"}},
+	"stdbuf":           {operands: runs, ordered: true, wrapper: true, options: options{text: "-i -o -e"}},
+	"caffeinate":       {operands: runs, ordered: true, wrapper: true, options: options{text: "-t -w"}},
+	"time":             {operands: runs, ordered: true, wrapper: true, options: options{text: "-f --format", write: "-o --output"}},
+	"timeout gtimeout": {operands: runsAfter, ordered: true, wrapper: true, options: options{text: "-k -s --kill-after --signal"}},
+	"taskset chrt":     {operands: runsAfter, ordered: true, wrapper: true},
+	"flock":            {operands: runsAfter, ordered: true, wrapper: true, options: options{text: "-w -E --timeout", script: "-c --command"}},
+	"watch":            {operands: operands{rest: scriptWords}, ordered: true, wrapper: true, options: options{text: "-n --interval"}},
+	"xargs": {
+		operands: runs, ordered: true, wrapper: true, appends: true, attached: "-i -l -e --replace",
+		options: options{
+			placeholder: "-I -i -J --replace", read: "-a --arg-file",
+			text: "-n -P -L -s -d -E --max-args --max-procs --max-chars --delimiter",
+		},
+	},
+	"sudo doas pkexec": {
+		operands: runs, ordered: true, fresh: true,
+		options: options{text: "-u -g -p -C -h -r -t -T -U --user --group --prompt", workIn: "-D --chdir"},
+		modes: []mode{
+			{flags: "-s -i --shell --login", operands: operands{rest: scriptWords}, shell: true},
+			{flags: "-i --login", elsewhere: true},
+			{flags: "-e --edit", operands: edits},
+			{flags: "-l --list", doesNothing: true},
+		},
+	},
+	"sudoedit": {operands: edits},
+	"su runuser": {
+		shell: true, fresh: true, elsewhere: true, options: options{script: "-c --command", text: "-s -g --shell"},
+		modes: []mode{{flags: "-u --user", unreadable: true}},
+	},
+	"script":        {operands: writes, options: options{script: "-c --command"}},
+	"strace ltrace": {operands: runs, ordered: true, options: options{text: "-e -p -s -u", write: "-o"}},
+	"sshpass":       {operands: runs, ordered: true, options: options{text: "-p -f"}},
+	"xvfb-run":      {operands: runs, ordered: true, options: options{text: "-s -n --server-args"}},
+	// These run commands in a language, or under a root, that is not followed.
+	"parallel chroot nsenter unshare pwsh powershell powershell.exe cmd.exe fish csh tcsh": {unreadable: true, runsCode: true},
+	"tmux screen at batch crontab": {runsCode: true},
+
+	"python pypy": {
+		operands: runsFile, ordered: true, givesFirst: "-c -m", options: options{code: "-c", text: "-W -X"},
+		modes: []mode{{flags: "-V --version", doesNothing: true}},
+	},
+	"node nodejs tsx ts-node": {
+		operands: runsFile, ordered: true, givesFirst: "-e -p --eval --print",
+		options: options{code: "-e -p --eval --print", text: "-r --require --import --loader"},
+		modes:   []mode{{flags: "-v --version", doesNothing: true}},
+	},
+	"perl ruby": {
+		operands: runsFile, ordered: true, givesFirst: "-e -E", attached: "-i -F -M -m -x",
+		options: options{code: "-e -E", text: "-I -r"},
+		modes: []mode{
+			{flags: "-n -p", operands: operands{first: codeFile, rest: read}},
+			{flags: "-i", operands: operands{first: codeFile, rest: edit}},
+		},
+	},
+	"php":                         {operands: runsFile, ordered: true, givesFirst: "-r", options: options{code: "-r", text: "-d -S"}},
+	"lua Rscript osascript julia": {operands: runsFile, ordered: true, givesFirst: "-e", options: options{code: "-e"}},
+
+	// The shell's own commands, for the options that take a value.
+	"read":              {options: options{text: "-a -d -i -n -N -p -t -u"}},
+	"mapfile readarray": {options: options{text: "-d -n -O -s -u -c", script: "-C"}},
+	"set":               {options: options{text: "-o"}},
+}

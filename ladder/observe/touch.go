@@ -1,0 +1,205 @@
+package observe
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/record"
+)
+
+// touch adds the effects of the program on files and addresses.
+func (call *invocation) touch() {
+	sh, p := &call.sh, call.p
+	operandDirs := sh.dirs
+	for _, dir := range call.all(operandsIn) {
+		operandDirs = within(operandDirs, dir)
+	}
+	var reach record.Effect
+	if reach.Recursive = p.deep || call.line.has(p.recursive); !reach.Recursive && p.recursive != "" && call.line.flags.partial {
+		reach.Unreadable = record.FieldRecursive
+	}
+	for _, u := range call.uses {
+		switch {
+		case !sh.spend(stepCost / 8):
+			return
+		case u.operand || u.role == destination:
+			call.use(u, reach, operandDirs)
+		default:
+			call.use(u, record.Effect{}, sh.dirs)
+		}
+	}
+	if p.here != 0 && call.first(destination) == nil {
+		call.use(use{word: word{text: "."}, role: p.here}, record.Effect{Recursive: true}, operandDirs)
+	}
+	if p.diffs {
+		sh.spend(len(sh.in.text))
+		sh.diff(call.by, string(sh.in.text), sh.dirs)
+	}
+	if p.rest == patchText && len(call.line.words) == 0 {
+		sh.spend(len(sh.in.text))
+		sh.patch(call.by, string(sh.in.text), sh.dirs)
+	}
+	if p.online && call.first(repository) == nil {
+		sh.address(call.by, record.Effect{Kind: record.Network}, hole)
+	}
+}
+
+// use adds the effects of one argument. They reach as far as e says.
+func (call *invocation) use(u use, e record.Effect, dirs []string) {
+	sh := &call.sh
+	file := func(name word, kinds ...string) {
+		for _, e.Kind = range kinds {
+			if name.text != "-" || e.Kind == record.Delete {
+				sh.file(call.by, e, name, dirs)
+			}
+		}
+	}
+	switch u.role {
+	case read:
+		file(u.word, record.Read)
+		call.readOperand(u, dirs)
+	case codeFile:
+		file(u.word, record.Read)
+	case write:
+		file(u.word, record.Write)
+	case edit:
+		file(u.word, record.Read, record.Write)
+	case remove:
+		file(u.word, record.Delete)
+	case move:
+		file(u.word, record.Read, record.Delete)
+	case sweep:
+		for _, name := range beneath(u.word, nil) {
+			file(name, record.Delete)
+		}
+	case readIfFile:
+		if _, name, ok := strings.Cut(u.text, ":"); ok {
+			file(u.with(name), record.Read)
+		} else if !u.known() || looksLikeFile(u.text) {
+			file(u.word, record.Read)
+		}
+	case writeIfFile:
+		if !u.known() || looksLikeFile(u.text) {
+			file(u.word, record.Write)
+		}
+	case upload:
+		file(uploaded(u.word), record.Read)
+	case source:
+		if !call.connect(u.text) {
+			file(u.word, record.Read)
+		}
+	case destination, mirror:
+		if call.p.rest == source && call.connect(u.text) {
+			return
+		}
+		for _, name := range call.targets(u) {
+			file(name, record.Write)
+		}
+		if u.role == mirror {
+			call.use(use{word: u.word, role: sweep}, e, dirs)
+		}
+	case fetch:
+		sh.url(call.by, u.text)
+		if call.p.saves && !call.line.has(call.p.savesTo) {
+			name, _, _ := strings.Cut(u.text, "?")
+			file(word{text: lastName(name)}, record.Write)
+		}
+	case host:
+		sh.address(call.by, record.Effect{Kind: record.Network}, u.text)
+	case repository:
+		if call.connect(u.text) {
+			return
+		}
+		if strings.HasPrefix(u.text, "/") || strings.HasPrefix(u.text, ".") {
+			file(u.word, record.Read)
+		} else {
+			sh.address(call.by, record.Effect{Kind: record.Network}, hole)
+		}
+	case patchText:
+		sh.patch(call.by, u.text, dirs)
+	}
+}
+
+// readOperand adds what options may make of an operand that is read.
+func (call *invocation) readOperand(u use, dirs []string) {
+	if !u.operand {
+		return
+	}
+	call.sh.spend(len(call.uses))
+	for _, pattern := range call.all(filter) {
+		if !strings.HasPrefix(pattern.text, "!") {
+			call.sh.matching(call.by, record.Effect{Kind: record.Read}, "**/"+pattern.text, within(dirs, u.word))
+		}
+	}
+	// An unknown flag may be one that changes the file, as sed's -i does.
+	changes := func(m mode) bool { return m.rest == edit || m.rest == move }
+	if call.line.flags.partial && slices.ContainsFunc(call.p.modes, changes) {
+		call.sh.file(call.by, record.Effect{Unreadable: record.FieldKind}, u.word, dirs)
+	}
+}
+
+// connect adds a network effect, if text is an address or a host:path.
+func (call *invocation) connect(text string) bool {
+	address, ok := remoteAddress(text)
+	if ok {
+		call.sh.url(call.by, address)
+	}
+	return ok
+}
+
+// targets gives the paths that a copy writes. Where the destination may or
+// may not be a folder, it gives both.
+func (call *invocation) targets(to use) []word {
+	var sources, targets []word
+	for _, u := range call.uses {
+		if call.sh.spend(1); u.operand && u.role == call.p.rest && u.role != text && u.role != 0 {
+			sources = append(sources, u.word)
+		}
+	}
+	last := path.Base(to.text)
+	isFolder := !to.operand || len(sources) > 1 || strings.HasSuffix(to.text, "/") || last == "." || last == ".."
+	if !isFolder || len(sources) == 0 {
+		targets = append(targets, to.word)
+	}
+	if isFolder || !extension.MatchString(last) && !call.line.has("-T --no-target-directory") {
+		for _, from := range sources {
+			name := lastName(from.text)
+			if strings.HasSuffix(from.text, "/") && call.p.rest == source { // rsync copies what is in it
+				name = "."
+			}
+			targets = append(targets, word{text: to.text + "/" + name, wildcard: to.wildcard || from.wildcard})
+		}
+	}
+	return targets
+}
+
+// lastName gives the last name of a path or a host:path, or a pattern for it.
+func lastName(text string) string {
+	name := path.Base(text[strings.IndexByte(text, ':')+1:])
+	switch {
+	case strings.Contains(text, gap):
+		return gap
+	case strings.Contains(text, like):
+		return name + like
+	case name == "..":
+		return "."
+	}
+	return name
+}
+
+// uploaded gives the file that curl sends for @file, name=@file or name=<file.
+func uploaded(value word) word {
+	if strings.HasPrefix(value.text, hole) || strings.HasPrefix(value.text, gap) {
+		return value
+	}
+	name, ok := strings.CutPrefix(value.text, "@")
+	if key, rest, _ := strings.Cut(value.text, "="); !ok && !strings.ContainsAny(key, `{"`) && strings.IndexAny(rest, "@<") == 0 {
+		name, ok = rest[1:], true
+	}
+	if !ok {
+		return word{}
+	}
+	name, _, _ = strings.Cut(name, ";")
+	return word{text: name}
+}
