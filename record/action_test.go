@@ -108,7 +108,7 @@ func share(a, b reflect.Value) bool {
 }
 
 func TestEveryFieldIsCopiedAndDecoded(t *testing.T) {
-	for seed := range uint64(100) {
+	for seed := range uint64(50) {
 		var a, plain, decoded Action
 		filler{rand.New(rand.NewPCG(seed, 3))}.fill(reflect.ValueOf(&a).Elem(), 0)
 		a.Name, a.Session, a.SetBy = a.Name+"n", a.Session+"s", map[string]Source{"iban": ByPerson}

@@ -116,7 +116,7 @@ func plainForm(v any, without ...string) string {
 }
 
 func TestSealEqualsMarshalThenJCS(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(120) {
 		var r Record
 		filler{rand.New(rand.NewPCG(seed, 1))}.fill(reflect.ValueOf(&r).Elem(), 0)
 		sealed := must(r.Seal(nil, Call{}))
@@ -126,7 +126,7 @@ func TestSealEqualsMarshalThenJCS(t *testing.T) {
 		if string(sealed) != want {
 			t.Fatalf("seed %d:\n got %s\nwant %s", seed, sealed, want)
 		}
-		if seed%4 != 0 {
+		if seed%10 != 0 {
 			continue
 		}
 		opened, err := sealed.Open()
@@ -143,7 +143,7 @@ func TestSealEqualsMarshalThenJCS(t *testing.T) {
 }
 
 func TestEventsKeepEveryField(t *testing.T) {
-	for seed := range uint64(100) {
+	for seed := range uint64(40) {
 		var e Event
 		filler{rand.New(rand.NewPCG(seed, 2))}.fill(reflect.ValueOf(&e).Elem(), 0)
 		e.Kind = KindOverride

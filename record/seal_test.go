@@ -100,7 +100,7 @@ func TestARecordSurvivesReformatting(t *testing.T) {
 	if !strings.Contains(string(back.Record), `\u003ca`) {
 		t.Fatalf("not escaped: %s", back.Record)
 	}
-	for _, s := range []Sealed{back.Record, Sealed(plainForm(sealed))} {
+	for _, s := range []Sealed{back.Record, Sealed(plainForm(sealed)), Sealed(strings.Replace(string(sealed), `"format":1`, `"format":1.0`, 1))} {
 		if opened, err := engine.verifier().VerifyRecord(s); err != nil || opened.Reason != r.Reason {
 			t.Errorf("%v in %s", err, s)
 		}
@@ -125,11 +125,12 @@ func TestChangingAnyByteOfARecordIsCaught(t *testing.T) {
 	r := &Record{ID: "cns-1", Time: noon, Values: []Value{{"x", 0.30000000000000004}}, Outcome: Outcome{Verdict: Blocked, Phase: 3}}
 	sealed := engine.seal(r, Action{})
 	must(verifier.VerifyRecord(sealed))
-	mutations(string(sealed), func(changed string) {
-		if _, err := verifier.VerifyRecord(Sealed(changed)); err == nil {
+	for i := range len(sealed) {
+		changed := sealed[:i] + Sealed([]byte{sealed[i] ^ 0x01}) + sealed[i+1:]
+		if _, err := verifier.VerifyRecord(changed); err == nil {
 			t.Errorf("accepted %s", changed)
 		}
-	})
+	}
 	mutations(string(must(r.Seal(nil, Call{}))), func(changed string) {
 		if _, err := Sealed(changed).Open(); err == nil {
 			t.Errorf("opened %s", changed)

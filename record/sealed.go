@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"unicode/utf8"
 
 	"github.com/gowebpki/jcs"
@@ -55,14 +56,14 @@ func (s *Sealed) UnmarshalJSON(text []byte) error {
 
 // A heading is what tells entries apart, in any format.
 type heading struct {
-	Format int  `json:"format"`
-	Kind   Kind `json:"kind"`
+	Format float64 `json:"format"` // some tools write 1 as 1.0
+	Kind   Kind    `json:"kind"`
 }
 
 func (s Sealed) heading() (heading, error) {
 	h := heading{Kind: KindDecision}
 	if err := json.Unmarshal([]byte(s), &h); err != nil {
-		return heading{}, fmt.Errorf("%w: %w", ErrTampered, err)
+		return heading{}, fmt.Errorf("%w: it is not a record's JSON: %w", ErrTampered, err)
 	}
 	if h.Format < 1 {
 		return heading{}, fmt.Errorf("%w: it has no format, so it may not be a record at all", ErrTampered)
@@ -108,10 +109,14 @@ func open[T any](s Sealed, wantDecision bool, into *T) error {
 		return err
 	}
 	if h.Format > Format {
-		return &FormatError{h.Format}
+		return &FormatError{int(min(h.Format, math.MaxInt32))}
 	}
-	text, isDecision := []byte(s), h.Kind == KindDecision
-	if err := checkHash(text, isDecision); err != nil {
+	isDecision := h.Kind == KindDecision
+	text, err := canonicalForm([]byte(s))
+	if err == nil {
+		err = checkHash(text, isDecision)
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", ErrTampered, err)
 	}
 	switch {
@@ -126,19 +131,23 @@ func open[T any](s Sealed, wantDecision bool, into *T) error {
 	return nil
 }
 
-// checkHash works on the text, and shares no code with Seal's writer, so that
-// it sees what decoding into a struct would hide: added and repeated keys.
-func checkHash(text []byte, isDecision bool) error {
+// canonicalForm works on the text, and shares no code with Seal's writer, so
+// that it sees what decoding into a struct would hide: added and repeated keys.
+func canonicalForm(text []byte) ([]byte, error) {
 	if !utf8.Valid(text) {
-		return errors.New("it is not valid UTF-8")
+		return nil, errors.New("it is not valid UTF-8")
 	}
 	canonical, err := jcs.Transform(text)
 	if err != nil {
-		return fmt.Errorf("it has no canonical form: %.80q", err)
+		return nil, fmt.Errorf("it has no canonical form: %.80q", err.Error()) // which quotes the text
 	}
 	if !sameDigits(text, canonical) {
-		return errors.New("a number has digits that the hash does not cover")
+		return nil, errors.New("a number has digits that the hash does not cover")
 	}
+	return canonical, nil
+}
+
+func checkHash(canonical []byte, isDecision bool) error {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(canonical, &fields); err != nil {
 		return err

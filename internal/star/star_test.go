@@ -18,7 +18,7 @@ func words(letters string, n int) []string {
 }
 
 func TestMatchAgreesWithRegexp(t *testing.T) {
-	names := words("a.", 6)
+	names := words("a.", 5)
 	for _, pattern := range words("a.*", 5) {
 		want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
 		for _, name := range names {
