@@ -21,8 +21,10 @@ type catalog struct {
 	// own holds what is written under each key of actions, or for a task's action.
 	own             map[string]*profile
 	names, patterns []string // the keys of own, sorted
-	profiles        map[string]*profile
-	scope           map[reference]bool
+	// prefixLengths holds where the first star of each pattern is.
+	prefixLengths map[int]bool
+	profiles      map[string]*profile
+	scope         map[reference]bool
 	// kinds lists the built-in kinds and those of the actions, sorted.
 	kinds []string
 }
@@ -35,7 +37,10 @@ type nameSet map[string]bool
 func newProfile() *profile { return &profile{nameSet{}, nameSet{}, nameSet{}} }
 
 func newCatalog(doc *Document) *catalog {
-	c := &catalog{doc: doc, own: map[string]*profile{}, profiles: map[string]*profile{}, scope: map[reference]bool{}}
+	c := &catalog{
+		doc: doc, own: map[string]*profile{}, prefixLengths: map[int]bool{},
+		profiles: map[string]*profile{}, scope: map[reference]bool{},
+	}
 	for key, list := range guardLists(doc) {
 		if c.own[key] == nil {
 			c.own[key] = newProfile()
@@ -50,6 +55,7 @@ func newCatalog(doc *Document) *catalog {
 			c.names = append(c.names, key)
 		} else if len(p.args) > 0 {
 			c.patterns = append(c.patterns, key)
+			c.prefixLengths[strings.Index(key, "*")] = true
 		}
 	}
 	kinds := slices.Clone(builtInKinds)
@@ -97,19 +103,9 @@ func (c *catalog) of(key string) *profile {
 		return p
 	}
 	p := newProfile()
-	prefix, _, isPattern := strings.Cut(key, "*")
-	first, _ := slices.BinarySearch(c.names, prefix)
-	for _, name := range c.names[first:] {
-		if !strings.HasPrefix(name, prefix) || !isPattern && name != key {
-			break
-		}
-		if star.Match(key, name) {
-			p.add(c.own[name])
-		}
-	}
-	for _, pattern := range c.patterns {
-		if overlap(pattern, key) {
-			p.add(c.own[pattern])
+	for _, other := range c.candidates(key) {
+		if overlap(key, other) {
+			p.add(c.own[other])
 		}
 	}
 	if c.isRead(key) {
@@ -119,15 +115,40 @@ func (c *catalog) of(key string) *profile {
 	return p
 }
 
-// overlap reports whether some name fits both pattern and key.
-func overlap(pattern, key string) bool {
-	if !star.IsPattern(key) {
-		return star.Match(pattern, key)
+// candidates lists the keys of own that start in a way that agrees with key.
+func (c *catalog) candidates(key string) []string {
+	prefix, _, _ := strings.Cut(key, "*")
+	var found []string
+	if star.IsPattern(key) {
+		found = slices.Concat(startingWith(c.names, prefix), startingWith(c.patterns, prefix))
+	} else if c.own[key] != nil {
+		found = []string{key}
+	}
+	for length := range c.prefixLengths {
+		if length <= len(prefix) {
+			found = append(found, startingWith(c.patterns, prefix[:length]+"*")...)
+		}
+	}
+	return found
+}
+
+func startingWith(sorted []string, prefix string) []string {
+	first, _ := slices.BinarySearch(sorted, prefix)
+	end := first
+	for end < len(sorted) && strings.HasPrefix(sorted[end], prefix) {
+		end++
+	}
+	return sorted[first:end]
+}
+
+// overlap reports whether some name fits both of two keys whose starts agree.
+func overlap(a, b string) bool {
+	if !star.IsPattern(a) || !star.IsPattern(b) {
+		return star.Match(a, b) || star.Match(b, a)
 	}
 	// Whatever one has between its stars, the other's star can take.
-	a, b := pattern[:strings.Index(pattern, "*")], key[:strings.Index(key, "*")]
-	y, z := pattern[strings.LastIndex(pattern, "*")+1:], key[strings.LastIndex(key, "*")+1:]
-	return (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) && (strings.HasSuffix(y, z) || strings.HasSuffix(z, y))
+	a, b = a[strings.LastIndex(a, "*")+1:], b[strings.LastIndex(b, "*")+1:]
+	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
 }
 
 func (c *catalog) isRead(action string) bool { return c.doc.Actions[action].Kind == record.Read }

@@ -2,13 +2,9 @@ package policy
 
 import (
 	"cmp"
-	"iter"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
 )
 
@@ -27,16 +23,15 @@ type checker struct {
 	// firstQuestion is a fact with ask, if there is one.
 	firstQuestion string
 	// users maps a declaration to the actions that it is used for.
-	users map[reference]actionSet
+	users map[reference]nameSet
+	// allowed holds the strings of each list of values, by its first item.
+	allowed map[*any]nameSet
 	// linted counts the names that lint has tried as near ones.
 	linted int
 }
 
 // A reference names an entry in one of the document's maps.
 type reference struct{ section, name string }
-
-// An actionSet holds names and patterns of actions.
-type actionSet map[string]bool
 
 // anyAction is the actions of what is not limited to some.
 var anyAction = []string{"*"}
@@ -46,7 +41,7 @@ func (l *loader) check(doc *Document) *expr.Env {
 	c := &checker{
 		loader: l, doc: doc, env: expr.NewEnv(doc.Let), catalog: newCatalog(doc),
 		policyIDs: map[string]*place{}, ruleIDs: map[string]*place{},
-		questions: map[string]string{}, users: map[reference]actionSet{},
+		questions: map[string]string{}, users: map[reference]nameSet{}, allowed: map[*any]nameSet{},
 	}
 	for name, fact := range sorted(doc.Facts) {
 		if fact.Ask != "" {
@@ -63,21 +58,6 @@ func (l *loader) check(doc *Document) *expr.Env {
 		}
 	}
 	return c.env
-}
-
-// named ranges over a map of the document in order, with each entry's place.
-// It reports a name that is empty.
-func named[V any](c *checker, m map[string]V, at *place) iter.Seq2[*place, V] {
-	return func(yield func(*place, V) bool) {
-		for name, value := range sorted(m) {
-			if strings.TrimSpace(name) == "" {
-				c.fault(at.name(name), "a name under %s is empty", at.field)
-			}
-			if !yield(at.key(name), value) {
-				return
-			}
-		}
-	}
 }
 
 func (c *checker) declarations(p *part) {
@@ -105,58 +85,6 @@ func (c *checker) idleLets(p *part) {
 			c.paths(&reading{x, source, p.top().key("let").key(name)}, site{})
 		}
 	}
-}
-
-// literal reports a star among names that are compared as they stand, where it
-// would match nothing.
-func (c *checker) literal(names []string, at *place) {
-	for i, name := range names {
-		if name == "*" {
-			c.fault(at.item(i), "* is no wildcard in %s, and would match nothing", label(at))
-		} else if star.IsPattern(name) {
-			c.warn(at.item(i), "* is no wildcard in %s, so only %s itself matches", label(at), quote(name))
-		}
-	}
-}
-
-// uniqueID reports an id that seen holds already.
-func (c *checker) uniqueID(id string, at *place, seen map[string]*place) {
-	first := seen[id]
-	switch {
-	case id == "":
-	case first == nil:
-		seen[id] = at
-	case first.part != at.part:
-		c.fault(at.key("id"), "the id %s is repeated; it is first at %s in %s", quote(id), first.path(), first.part.name)
-	default:
-		c.fault(at.key("id"), "the id %s is repeated; it is first at %s", quote(id), first.path())
-	}
-}
-
-// lookUp returns a declaration, or reports that there is none.
-func lookUp[V any](c *checker, section string, declared map[string]V, name string, at *place) (V, bool) {
-	value, ok := declared[name]
-	if !ok && name != "" && !c.incomplete && !c.isExcused(at.part.top().key(section)) {
-		c.fault(at, "the %s %s is not declared under %s%s",
-			nouns[section], quote(name), section, c.suggest(name, maps.Keys(declared)))
-	}
-	return value, ok
-}
-
-// use notes that a declaration is used for these actions.
-func (c *checker) use(section, name string, actions []string) {
-	ref := reference{section, name}
-	if c.users[ref] == nil {
-		c.users[ref] = actionSet{}
-	}
-	for _, action := range actions {
-		c.users[ref][action] = true
-	}
-}
-
-// usedFor lists the actions that a declaration is used for.
-func (c *checker) usedFor(section, name string) []string {
-	return slices.Sorted(maps.Keys(c.users[reference{section, name}]))
 }
 
 // oneKind reports a guard or a reusable policy that is not of exactly one kind.

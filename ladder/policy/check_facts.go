@@ -38,6 +38,7 @@ func (c *checker) questionName(at *place) {
 func (c *checker) evidence(evidence declare.Evidence, actions []string, at *place) {
 	s := site{expr.InGuard, actions, "evidence", "evidence"}
 	if evidence.From != "" {
+		c.unpadded(evidence.From, at.key("from"))
 		s.place, s.actions = expr.InEvidence, []string{evidence.From}
 	} else if c.isExcused(at.key("from")) {
 		return

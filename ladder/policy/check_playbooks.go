@@ -14,6 +14,7 @@ func (c *checker) playbooks(p *part) {
 		at, ids := at.key("tasks"), map[string]*place{}
 		for i, task := range playbook.Tasks {
 			c.uniqueID(task.ID, at.item(i), ids)
+			c.unpadded(task.Action, at.item(i).key("action"))
 			if star.IsPattern(task.Action) {
 				c.fault(at.item(i).key("action"), "a task names one action, so %s cannot have *", quote(task.Action))
 			}

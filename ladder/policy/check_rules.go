@@ -40,6 +40,9 @@ func (c *checker) rule(rule *severity.Rule, at *place) (asks bool) {
 		lookUp(c, "targets", c.doc.Targets, target, at.key("targets").item(i))
 		c.use("targets", target, nil)
 	}
+	for i, action := range rule.Actions {
+		c.unpadded(action, at.key("actions").item(i))
+	}
 	c.literal(rule.Kinds, at.key("kinds"))
 	for i, kind := range rule.Kinds {
 		c.effectKind(kind, c.catalog.kinds, at.key("kinds").item(i))

@@ -140,7 +140,7 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		"{zone: z, actions: {'a*': {guards: [{check: f}]}}}": true,
 
 		"{}":                                                           false,
-		"{zone: z, defualt: allow}":                                    false,
+		"{zone: z, defaults: allow}":                                   false,
 		"{zone: z, default: deny}":                                     false,
 		withRule("when: true"):                                         false,
 		withRule("severity: hard_blok"):                                false,

@@ -31,7 +31,7 @@ func FuzzParse(f *testing.F) {
 		if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !strconv.IsPrint(r) }) {
 			t.Errorf("not printable: %q", text)
 		}
-		if again := refused(t, string(data)).Error(); again != text {
+		if again := faultsIn(t, string(data)).Error(); again != text {
 			t.Errorf("first:\n%s\nthen:\n%s", text, again)
 		}
 	})

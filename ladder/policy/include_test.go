@@ -96,7 +96,7 @@ func TestParseIn(t *testing.T) {
 	if _, err := policy.ParseIn(fsys, "cases/inline.yaml", []byte(text)); err != nil {
 		t.Error(err)
 	}
-	if faults := refused(t, text, "use Load"); len(faults) != 1 {
+	if faults := faultsIn(t, text); len(faults) != 1 || !strings.Contains(faults[0].Message, "use Load") {
 		t.Errorf("got %v", faults)
 	}
 }

@@ -112,7 +112,8 @@ func TestDeepValues(t *testing.T) {
 
 func TestManyFaultsStayReadable(t *testing.T) {
 	text := "{zone: z, " + strings.Repeat("k", 900) + ": 1, " + numbered("key%d: 1, ", 5000) + "}"
-	faults := refused(t, text, "and at least 900 more")
+	refused(t, text, "and at least 900 more")
+	faults := faultsIn(t, text)
 	if len(faults) != 1000 || len(faults.Error()) > 64_000 {
 		t.Errorf("got %d faults in %d bytes", len(faults), len(faults.Error()))
 	}

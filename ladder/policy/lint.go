@@ -136,7 +136,18 @@ func (c *checker) lintComparisons(r *reading, path *expr.Path, allowed func(stri
 
 // lintValues is lintComparisons for a fact or an argument.
 func (c *checker) lintValues(r *reading, path *expr.Path, values []any) {
-	if len(values) > 0 {
-		c.lintComparisons(r, path, func(text string) bool { return slices.Contains(values, any(text)) })
+	if len(values) == 0 {
+		return
 	}
+	allowed := c.allowed[&values[0]]
+	if allowed == nil {
+		allowed = nameSet{}
+		for _, value := range values {
+			if text, ok := value.(string); ok {
+				allowed[text] = true
+			}
+		}
+		c.allowed[&values[0]] = allowed
+	}
+	c.lintComparisons(r, path, func(text string) bool { return allowed[text] })
 }

@@ -21,17 +21,21 @@ func parse(t testing.TB, text string) *policy.Policy {
 	return p
 }
 
-// refused returns the faults of text, which must mention each of words.
-func refused(t testing.TB, text string, words ...string) policy.Faults {
+func faultsIn(t testing.TB, text string) policy.Faults {
 	t.Helper()
 	p, err := policy.Parse([]byte(text))
-	faults := faultsOf(t, p, err)
+	return faultsOf(t, p, err)
+}
+
+// refused checks that the faults of text mention each of words.
+func refused(t testing.TB, text string, words ...string) {
+	t.Helper()
+	faults := faultsIn(t, text)
 	for _, word := range words {
 		if !strings.Contains(faults.Error(), word) {
 			t.Errorf("%q is not in: %.2000s", word, faults)
 		}
 	}
-	return faults
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -78,12 +82,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	refused(t, strings.Replace(clean, "é", "\xe9", 1), "policy:38:50:", "not UTF-8")
 	refused(t, utf16(clean)[2:], "policy:1:2:", "U+0000")
+	refused(t, strings.Replace(clean, ": ", ":\u00a0", 1), "policy:1:6:", "no-break space")
+	refused(t, "```yaml\n"+clean+"```", "Markdown fence")
+	refused(t, "// The shop.\n"+tabbed.String(), "JSON has no comments")
+	refused(t, strings.Replace(clean, "[deploy]", "[deploy\u200b]", 1), "invisible character")
+	refused(t, strings.Replace(clean, "[agent-7]", "[' agent-7']", 1), "with a space")
+	refused(t, "\ufeff\ufeff"+withRule("severity: allow, when: ! true"), "as a tag")
 }
 
 func TestPositionsSurviveLineEndings(t *testing.T) {
 	for _, name := range []string{"conditions.yaml", "tags.yaml", "keys.json"} {
 		text := read(t, "testdata/faults/"+name)
-		want, got := refused(t, text), refused(t, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
+		want, got := faultsIn(t, text), faultsIn(t, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
 		if diff := cmp.Diff(want.Error(), got.Error()); diff != "" {
 			t.Errorf("%s (-LF +CRLF):\n%s", name, diff)
 		}

@@ -122,16 +122,24 @@ func (l *loader) syntaxFault(p *part, err error) {
 	} else if !strings.HasPrefix(problem, "unknown anchor") {
 		line = max(line, 1)
 	}
+	if at := strings.Index(p.text, ":\u00a0"); at >= 0 {
+		l.fault(p.atOffset(at+1), "not valid YAML: this is a no-break space; type a plain one")
+		return
+	}
 	c := newCursor(p.text)
 	c.seek(line, 1)
 	text, _, _ := strings.Cut(c.rest(), "\n")
-	l.fault(p.top().on(&yaml.Node{Line: line}), "not valid YAML: %s%s", problem, syntaxHint(text, problem))
+	l.fault(p.top().on(&yaml.Node{Line: line}), "not valid YAML: %s%s", problem, syntaxHint(p.text, text, problem))
 }
 
 // syntaxHint names the usual cause of a syntax error.
-func syntaxHint(line, problem string) string {
+func syntaxHint(file, line, problem string) string {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
+	case strings.HasPrefix(file, "```"):
+		return "; remove the Markdown fence around the policy"
+	case strings.HasPrefix(file, "//") || strings.HasPrefix(file, "/*"):
+		return "; JSON has no comments, and those of YAML start with #"
 	case strings.Contains(indent, "\t") || strings.Contains(problem, "tab character"):
 		return "; indent with spaces, not tabs"
 	case strings.Contains(line, ": !"):

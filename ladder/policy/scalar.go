@@ -114,11 +114,11 @@ func parseNumber(text string) (json.Number, bool) {
 	if rest, negative := strings.CutPrefix(text, "-"); negative {
 		sign, digits = "-", rest
 	}
-	if digits == "" || !strings.Contains("0123456789.", digits[:1]) {
+	if digits == "" || !strings.ContainsAny(digits[:1], "0123456789.") {
 		return "", false
 	}
 	digits = strings.ReplaceAll(digits, "_", "")
-	if len(digits) > 2 && digits[0] == '0' && strings.Contains("xob", digits[1:2]) {
+	if len(digits) > 2 && digits[0] == '0' && strings.ContainsAny(digits[1:2], "xob") {
 		n, err := strconv.ParseUint(digits, 0, 64)
 		return json.Number(sign + strconv.FormatUint(n, 10)), err == nil
 	}
