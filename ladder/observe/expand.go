@@ -184,7 +184,7 @@ func (x *expansion) literal(text string, q quoting) {
 		x.write(word{text: before}, q >= doubleQuoted)
 		switch escaped := after[:1]; {
 		case escaped == "\n":
-		case q <= assignment, strings.Contains("$`\\", escaped), q == doubleQuoted && escaped == `"`:
+		case q <= assignment, strings.ContainsAny(escaped, "$`\\"), q == doubleQuoted && escaped == `"`:
 			x.write(word{text: escaped}, true)
 		default:
 			x.write(word{text: `\` + escaped}, true)

@@ -60,6 +60,8 @@ func TestTheCurrentFolder(t *testing.T) {
 		{`for d in a b; do cd $d; rm c; cd ..; done`, "delete /app/a/c; delete /app/b/c"},
 		{`f() { cd /etc; }; f; rm a`, "delete /app/a; delete /etc/a"},
 		{`env -C /etc rm a; git -C /var rm b; rm c`, "delete /etc/a; delete /var/b; delete /app/c"},
+		{`for d in /etc /var; do cd $d; x && break; done; rm a`, "delete /var/a; delete /etc/a"},
+		{`cd b*; rm a; cd ..; rm c`, "delete /app/b*/a (pattern); delete /app/c"},
 		{`sudo -i rm a`, "delete ?"},
 		{`CDPATH=/ cd etc; rm a`, "delete ?"},
 	})
@@ -94,6 +96,7 @@ func TestVariables(t *testing.T) {
 		{`HOME=/etc; rm ~/a`, "delete /etc/a"},
 		{`for f in a *.o; do rm "$f"; done`, "delete /app/a; delete /app/*.o (pattern)"},
 		{`for f in $(ls); do rm "$f"; done`, "read /app; delete ?"},
+		{`f() { rm "$1" "$2"; }; f *.o a`, "delete /app/*.o (pattern); delete ?"},
 		{`f() { shift; rm "$1"; }; f a b`, "delete ?"},
 		{`d=/a; trap 'rm $d' EXIT; d=/b`, "delete /a; delete /b"},
 		{`sh -c "cd $X; rm /a"`, "delete /a; ANYTHING"},

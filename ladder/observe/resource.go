@@ -41,7 +41,7 @@ func absolute(dir, name string) string {
 	switch name = path.Clean(name); {
 	case len(name) > maxPath:
 		return hole
-	case marked:
+	case marked && strings.ContainsAny(name, "*?["):
 		return name + like
 	}
 	return name

@@ -49,8 +49,8 @@ func (s scope) value(name string) word {
 	}
 	n, err := strconv.Atoi(name)
 	switch {
-	case err == nil && n > 0 && n <= len(s.args) && !slices.ContainsFunc(s.args[:n], word.splits):
-		return s.args[n-1]
+	case err == nil && n > 0 && n <= len(s.args) && !slices.ContainsFunc(s.args[:n-1], word.isMany) && !s.args[n-1].splits():
+		return s.args[n-1].asValue()
 	case name == "PWD" && len(s.dirs) == 1:
 		return word{text: s.dirs[0]}
 	case name == "OLDPWD" && len(s.previous) == 1:
@@ -88,9 +88,9 @@ func (s scope) keeping(keep func(name string, v variable) bool) scope {
 }
 
 // child gives the scope that a new shell starts with.
-func (s scope) child(args []word) scope {
+func (s scope) child() scope {
 	exported := s.keeping(func(_ string, v variable) bool { return v.exported })
-	return scope{dirs: s.dirs, vars: exported.vars, args: args}
+	return scope{dirs: s.dirs, vars: exported.vars, args: unknownArgs}
 }
 
 // either gives what is known after one of two ways was taken.

@@ -130,7 +130,7 @@ func (sh *shell) command(cmd syntax.Command) {
 	case *syntax.WhileClause:
 		sh.repeat(func() { sh.list(cmd.Cond); sh.mayJump(); sh.list(cmd.Do) })
 	case *syntax.ForClause:
-		sh.forLoop(cmd)
+		sh.catchJumps(func() { sh.forLoop(cmd) })
 	case *syntax.FuncDecl:
 		sh.define(cmd.Name.Value, cmd.Body)
 	case *syntax.TimeClause:

@@ -71,7 +71,7 @@ func (r *reader) resourcesIn(key string, value any, depth int, dirs []string) {
 
 // resource adds an effect of open kind, if text is plainly a path or an address.
 func (r *reader) resource(key, text string, dirs []string) bool {
-	if text == "" || len(text) > maxPath || strings.Contains(text, "\n") {
+	if text == "" || len(text) > maxPath || strings.Contains(text, "\n") || !r.spend(len(text)) {
 		return false
 	}
 	oneWord := !strings.ContainsAny(text, " \t")

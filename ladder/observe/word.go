@@ -38,6 +38,9 @@ func isKnown(text string) bool { return !hasHole(text) && !strings.Contains(text
 func (w word) known() bool  { return isKnown(w.text) }
 func (w word) splits() bool { return strings.Contains(w.text, gap) }
 
+// isMany says whether the word may stand for any number of words.
+func (w word) isMany() bool { return w.splits() || w.wildcard }
+
 // mayBeFlag says whether a word that is not plainly a flag could turn out to
 // be one, or to hold one.
 func (w word) mayBeFlag() bool { return w.splits() || strings.HasPrefix(w.text, hole) }

@@ -92,7 +92,7 @@ func (call *invocation) codeInput(next plan) *stream {
 func (call *invocation) follow(next plan) {
 	sh, p := &call.sh, call.p
 	if p.fresh {
-		sh.vars = nil
+		sh.vars = map[string]variable{}
 	}
 	if p.elsewhere {
 		sh.dirs = []string{hole}
@@ -101,7 +101,7 @@ func (call *invocation) follow(next plan) {
 		if p.inShell {
 			sh.eval(text)
 		} else {
-			sh.start(text, sh.child(call.scriptArgs()))
+			sh.start(text, call.scriptScope())
 		}
 	}
 	switch {
@@ -113,19 +113,15 @@ func (call *invocation) follow(next plan) {
 	}
 }
 
-// scriptArgs gives $1 and on of `sh -c SCRIPT NAME ARGS...`.
-func (call *invocation) scriptArgs() []word {
-	words := call.line.words
-	if !call.p.shell || call.p.first != script || len(words) < 2 || words[1].splits() {
-		return unknownArgs
+// scriptScope gives the scope that `sh -c SCRIPT NAME ARGS...` starts in.
+func (call *invocation) scriptScope() scope {
+	child, words := call.sh.child(), call.line.words
+	if !call.p.shell || call.p.first != script || len(words) < 2 || words[1].splits() || words[1].wildcard {
+		return child
 	}
-	args := make([]word, len(words)-2)
-	for i, w := range words[2:] {
-		if args[i] = w; w.wildcard { // any number of words, so later positions are not known
-			return append(args[:i], w.asValue(), word{text: gap})
-		}
-	}
-	return args
+	child.vars["0"] = variable{word: words[1]}
+	child.args = words[2:]
+	return child
 }
 
 // forEachItem follows xargs.
