@@ -1,0 +1,188 @@
+package laddertest
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/ladder"
+)
+
+// A step is one call on the engine, or one change around it.
+type step struct {
+	place
+	verb string
+	do   operation
+	want want
+}
+
+// An operation returns the error of the call that it makes, or a misstep.
+type operation func(context.Context, *session) error
+
+// A misstep means that a step could not be taken. No want accepts it.
+type misstep string
+
+func (m misstep) Error() string { return string(m) }
+
+type decideFunc func(*ladder.Engine, context.Context, ladder.Action) (ladder.Decision, error)
+
+func (r *reader) step(n *node, d defaults) step {
+	verbs := map[string]func(*node) operation{
+		"decide":   func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Decide) },
+		"check":    func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Check) },
+		"preview":  func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Preview) },
+		"host":     func(n *node) operation { return r.hostChange(n, d.host) },
+		"report":   r.report,
+		"answer":   r.answer,
+		"override": r.override,
+		"revoke":   r.revoke,
+		"advance":  r.advance,
+		"swap":     r.swap,
+	}
+	s, before := step{place: n.place}, len(r.faults)
+	var (
+		given  []string
+		wanted *node
+	)
+	known := keys{"want": into(&wanted, r.mapping)}
+	for verb, read := range verbs {
+		known[verb] = func(n *node) { s.verb, s.do, given = verb, read(n), append(given, verb) }
+	}
+	r.object(n, "a step", known)
+	switch {
+	case len(given) > 1:
+		r.fault(n, "a step does one thing, but this has %s", strings.Join(given, " and "))
+	case len(given) == 0 && len(r.faults) == before:
+		r.fault(n, "the step does nothing; is there a stray - before want?")
+	case len(given) == 1 && wanted != nil:
+		s.want = r.want(wanted, s.verb)
+	}
+	return s
+}
+
+func (r *reader) decision(n *node, d defaults, call decideFunc) operation {
+	var action ladder.Action
+	if r.actionKeys(n); len(r.faults) == 0 { // or a fault would be reported twice
+		r.decode(overlay(d.action, n), &action)
+	}
+	return func(ctx context.Context, s *session) error {
+		decision, err := call(s.engine, ctx, action)
+		s.decided(decision)
+		return err
+	}
+}
+
+func (r *reader) report(n *node) operation {
+	var (
+		result            any
+		failed, cancelled bool
+	)
+	r.object(n, "report", keys{"result": into(&result, r.value), "failed": into(&failed, r.boolean), "cancelled": into(&cancelled, r.boolean)})
+	ending := ladder.Done
+	switch {
+	case failed && cancelled:
+		r.fault(n, "an action either failed or was cancelled")
+	case failed:
+		ending = ladder.Failed
+	case cancelled:
+		ending = ladder.Cancelled
+	}
+	return func(ctx context.Context, s *session) error {
+		if s.letThrough == "" {
+			return misstep("no action has been let through")
+		}
+		return s.engine.Report(ctx, ladder.Report{Decision: s.letThrough, Outcome: ending, Result: result})
+	}
+}
+
+func (r *reader) answer(n *node) operation {
+	var a ladder.Answer
+	r.object(n, "answer", keys{
+		"by":      func(n *node) { r.decode(n, &a.By) },
+		"approve": into(&a.Approve, r.boolean),
+		"reason":  into(&a.Reason, r.text),
+		"reach": func(n *node) {
+			a.Reach = ladder.Reach(r.word(n, string(ladder.ReachSimilar), string(ladder.ReachZone)))
+		},
+		"for": into(&a.For, r.duration),
+	})
+	if !slices.ContainsFunc(n.fields, func(f field) bool { return f.key.text == "approve" }) {
+		r.fault(n, "an answer needs approve: true or approve: false")
+	}
+	return func(ctx context.Context, s *session) error {
+		if s.review == "" {
+			return misstep("no decision has named a review")
+		}
+		return s.engine.Answer(ctx, s.review, a)
+	}
+}
+
+func (r *reader) override(n *node) operation {
+	var o ladder.Override
+	r.object(n, "override", keys{
+		"rules":     into(&o.Rules, r.texts),
+		"scope":     func(n *node) { r.decode(n, &o.Scope) },
+		"principal": into(&o.Principal, r.text),
+		"resource":  into(&o.Resource, r.text),
+		"for":       into(&o.For, r.duration),
+		"by":        into(&o.By, r.text),
+		"reason":    into(&o.Reason, r.text),
+	})
+	return func(ctx context.Context, s *session) error {
+		id, err := s.engine.Override(ctx, o)
+		if err == nil {
+			s.override = id
+		}
+		return err
+	}
+}
+
+// author is who revokes and swaps, in the journal.
+const author = "laddertest"
+
+func (r *reader) revoke(n *node) operation {
+	if !r.boolean(n) {
+		r.fault(n, "revoke takes only true")
+	}
+	return func(ctx context.Context, s *session) error {
+		if s.override == "" {
+			return misstep("no override has been granted")
+		}
+		return s.engine.Revoke(ctx, s.override, author, "A case revokes it.")
+	}
+}
+
+func (r *reader) advance(n *node) operation {
+	d := r.duration(n)
+	return func(_ context.Context, s *session) error {
+		s.clock.Advance(d)
+		return nil
+	}
+}
+
+func (r *reader) hostChange(n *node, installed standIns) operation {
+	change := r.standIns(n)
+	for _, name := range change.beyond(installed) {
+		r.fault(n, "the engine was made without %s: name it in the host of the case or the file", name)
+	}
+	return func(_ context.Context, s *session) error {
+		s.host.change(change)
+		return nil
+	}
+}
+
+func (r *reader) swap(n *node) operation {
+	r.mapping(n)
+	return func(ctx context.Context, s *session) error {
+		with := overlay(s.with, n)
+		policy, err := s.policies.load(s.policy, with)
+		if err != nil {
+			return err
+		}
+		if err := s.engine.Swap(ctx, policy, author, "A case swaps it."); err != nil {
+			return err
+		}
+		s.with = with
+		return nil
+	}
+}
