@@ -42,6 +42,7 @@ func TestProblems(t *testing.T) {
 		^principal.id => a condition must be a bool, and this is a string
 		^null => a condition must be a bool, and this is null
 		^arg.n > 123456 && "é\n" != ^nwo => unknown name "arg"; did you mean "args"?; unknown name "nwo"; did you mean "now"?
+		true && .^args.x => unknown name ".args"; did you mean "args"?
 		^lage || ^True => unknown name "lage"; did you mean "large"?; unknown name "True"; did you mean "true"?
 		args.s.^startswith("a") => unknown function "startswith"; did you mean "startsWith"?
 		^math.abz(1) > 0 => unknown function "math.abz"; did you mean "math.abs"?
@@ -112,7 +113,7 @@ func TestLiteralsAreReadAsCELReadsThem(t *testing.T) {
 		0x1e+1 == 31 && 1e+1 == 10 && .5 == 0.5 && 7u == 007 && - 2 == -2 && --2 == 2 && 3-1 == 2 => true
 		"a\"1" == 'a"1' && r"\n" == "\\n" && """a"1""" == 'a"1' && size(b"\x01") == 1 && "" == '' => true
 		"// 1" != "" // it's 2 => true
-		args.`+"`a-1`"+` == 1 && args.b2 == 2 => true`)
+		args.`+"`a-1`"+` == 1 && args.b2 == 2 && args . b2 == args.?b2.value() && args.? b2.hasValue () && !has(args.in) => true`)
 }
 
 func FuzzCondition(f *testing.F) {

@@ -13,7 +13,6 @@ package expr
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -175,13 +174,11 @@ func reportCycle(members []*let) {
 	}
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
 func letNameFault(name string) string {
 	const reserved = "true false null in as break const continue else for function if import let loop package " +
 		"namespace return var void while"
 	switch {
-	case !identifier.MatchString(name):
+	case !isIdentifier(name):
 		return "an identifier is made of letters, digits and _, and does not start with a digit"
 	case variableNamed(name) != nil:
 		return "it would shadow the variable of that name"

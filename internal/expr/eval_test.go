@@ -127,6 +127,7 @@ func TestNumbers(t *testing.T) {
 		args.tenth == 0.1 && 1e-999 > 0 && -7 % 2 == -1 => true
 		type(args.n) == int && type(args.n) == double && type(args.half) != int => true
 		args.wide + 0 == args.wider + 0 => error args.wide + 0 overflows 64 bits
+		math.abs(args.wide) == math.abs(args.wider) => error args.wide overflows 64 bits
 		args.max + 1 > 0 => error args.max + 1 overflows 64 bits
 		args.min - 1 < 0 => error args.min - 1 overflows 64 bits
 		args.max * 1.5 > 0 => error args.max * 1.5 overflows 64 bits

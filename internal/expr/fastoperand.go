@@ -100,6 +100,12 @@ func (e *Env) fastText(n *node) fastOperand[string] {
 				return v, ok
 			}
 		}
+		if name := p.Name; fieldOf(n, "args") != "" { // the commonest of all, so it is spared a call
+			return func(in *Input) (string, bool) {
+				text, ok := in.Args[name].(string)
+				return text, ok
+			}
+		}
 		if read := fastTexts[p.Text]; read != nil {
 			return read
 		}

@@ -115,6 +115,9 @@ func libraryCost(name string, args []value) int {
 
 func (r *run) celScalar(v value) (any, *Doubt) {
 	if n, ok := v.v.(number); ok {
+		if n.wide() { // it would be rounded to the same as its neighbours
+			return nil, r.fail("%s %s", v.from, overflows).doubt()
+		}
 		return n.native(), nil
 	}
 	return v.v, r.expect(v, orderedKind)

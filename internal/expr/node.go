@@ -148,11 +148,7 @@ func (n *node) asKey() string {
 }
 
 func keyText(key string) string {
-	plain := key != "" && !isDigit(key[0])
-	for i := range len(key) {
-		plain = plain && isWordByte(key[i])
-	}
-	if plain {
+	if isIdentifier(key) {
 		return "." + key
 	}
 	return "[" + strconv.Quote(key) + "]"

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// An outline is a source with its plain literals blanked. Parsing is slow, and
-// the conditions of a large policy share a few outlines. Reading numbers here
-// also keeps digits that the parser would refuse or round.
+// An outline is a source with its plain literals and field names blanked.
+// Parsing is slow, and the conditions of a large policy share a few outlines.
+// Reading numbers here also keeps digits that the parser would refuse or round.
 type outline struct {
 	text   string
 	blanks []blank
@@ -23,15 +23,22 @@ type blank struct {
 	literal    any
 }
 
-// placeholder has spaces so that it cannot join the token on either side.
-const placeholder = ` '' `
+// What stands in a blank has spaces, so that it cannot join the token on either side.
+const (
+	blankLiteral = ` '' `
+	blankField   = ` __ `
+	blankLength  = len(blankLiteral)
+)
 
 func outlineOf(src string) outline {
 	var o outline
 	text := make([]byte, 0, len(src)+16)
 	for start := 0; start < len(src); {
 		length, literal := scanToken(src[start:])
-		end := start + length
+		end, placeholder := start+length, blankLiteral
+		if isField(src, start, end) {
+			literal, placeholder = src[start:end], blankField
+		}
 		if literal == nil {
 			text = append(text, src[start:end]...)
 		} else {
@@ -43,6 +50,12 @@ func outlineOf(src string) outline {
 	o.text = string(text)
 	o.ascii = utf8.RuneCountInString(o.text) == len(o.text)
 	return o
+}
+
+// isField reports whether the token is a word that follows a dot and is not called.
+func isField(src string, start, end int) bool {
+	afterDot := strings.HasSuffix(src[:start], ".") || strings.HasSuffix(src[:start], ".?")
+	return afterDot && isIdentifier(src[start:end]) && !strings.HasPrefix(strings.TrimSpace(src[end:]), "(")
 }
 
 // locate turns a count of the outline's code points into an offset in the
@@ -60,7 +73,7 @@ func (o outline) locate(codePoints int) (offset int, literal any) {
 		return at, nil
 	}
 	b := o.blanks[following-1]
-	if past := at - b.at - len(placeholder); past >= 0 {
+	if past := at - b.at - blankLength; past >= 0 {
 		return b.end + past, nil
 	}
 	return b.start, b.literal
@@ -134,4 +147,13 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordByte(c byte) bool {
 	return c == '_' || isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}
+
+func isIdentifier(s string) bool {
+	for i := range len(s) {
+		if !isWordByte(s[i]) {
+			return false
+		}
+	}
+	return s != "" && !isDigit(s[0])
 }

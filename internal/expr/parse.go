@@ -43,7 +43,7 @@ func parseOutline(src string, o outline) (*ast.AST, Problems) {
 	p, err := parser.NewParser(
 		parser.EnableOptionalSyntax(true),
 		parser.EnableIdentEscapeSyntax(true),
-		parser.ExpressionSizeCodePointLimit(len(placeholder)*maxSource),
+		parser.ExpressionSizeCodePointLimit(blankLength*maxSource),
 	)
 	if err != nil {
 		return nil, Problems{{Message: err.Error()}}
@@ -102,9 +102,14 @@ func (c *converter) node(e ast.Expr) *node {
 		}
 	case ast.IdentKind:
 		n.op, n.name = opName, e.AsIdent()
+		if _, blanked := c.outline.locate(int(span.Start) + 1); n.name[0] == '.' && blanked != nil {
+			n.name = fmt.Sprint(".", blanked)
+		}
 	case ast.SelectKind:
 		field := newNode(opLiteral, offset+1)
-		field.literal = e.AsSelect().FieldName()
+		if _, field.literal = c.outline.locate(int(span.Start) + 1); field.literal == nil {
+			field.literal = e.AsSelect().FieldName()
+		}
 		n.op, n.args = opSelect, []*node{c.node(e.AsSelect().Operand()), field}
 	case ast.CallKind:
 		c.call(n, e.AsCall())
@@ -120,7 +125,7 @@ func (c *converter) node(e ast.Expr) *node {
 			n.args = append(n.args, c.node(pair.Key()), c.entry(pair.Value(), pair.IsOptional()))
 		}
 	default:
-		n.op, n.name = opName, e.AsStruct().TypeName()+"{}" // no message type is known
+		n.op, n.name = opName, "{}" // a protobuf message, of which no type is known
 	}
 	return n
 }
