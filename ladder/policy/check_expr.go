@@ -130,7 +130,11 @@ func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *
 			}
 		}
 	})
-	c.fault(r.pointAt(path), "%s.%s is not declared for %s%s", path.Root, clip(path.Name, 80), describeActions(actions), hint)
+	name := path.Root + "." + clip(path.Name, 80)
+	if !strings.Contains(r.source, path.Name) {
+		name += ", which a let reads,"
+	}
+	c.fault(r.pointAt(path), "%s is not declared for %s%s", name, describeActions(actions), hint)
 }
 
 func describeActions(actions []string) string {

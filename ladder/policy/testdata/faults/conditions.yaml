@@ -5,6 +5,7 @@ let:
   egg: hen
   broken: args.amount >
   lost: facts.nowhere
+  large: args.amount > 100
   idle: facts.ordr.paid
 facts:
   order: {type: map}
@@ -27,6 +28,7 @@ policies:
       - {id: scope, statement: S., severity: hard_block, when: scope.regoin == "eu"}
       - {id: param, statement: S., severity: hard_block, actions: [tip], when: params.ceiling > 1}
       - {id: through-let, statement: S., severity: hard_block, when: lost}
+      - {id: large-tip, statement: S., severity: hard_block, actions: [tip], when: large}
       - {id: result, statement: S., severity: hard_block, when: result.ok}
       - id: argument
         statement: S.
