@@ -131,7 +131,7 @@ func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *
 		}
 	})
 	name := path.Root + "." + clip(path.Name, 80)
-	if !strings.Contains(r.source, path.Name) {
+	if !strings.Contains(r.source, path.Root) || !strings.Contains(r.source, path.Name) {
 		name += ", which a let reads,"
 	}
 	c.fault(r.pointAt(path), "%s is not declared for %s%s", name, describeActions(actions), hint)
