@@ -2,6 +2,8 @@ package declare
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
 	"regexp"
 	"strings"
 
@@ -23,8 +25,9 @@ var opening = regexp.MustCompile("(?i)(```+|~~~+)[ \t]*" + Tag + `[ \t]*(\r\n|[\
 // Read returns the content of the last declaration block in a reply. It is nil
 // if there is none, or if the last one is cut short or cannot be read.
 func Read(reply string) map[string]any {
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(lastBlock(reply)), &document) != nil || len(document.Content) != 1 {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(lastBlock(reply)))
+	if decoder.Decode(&document) != nil || len(document.Content) != 1 || !errors.Is(decoder.Decode(&second), io.EOF) {
 		return nil
 	}
 	content, _ := valueOf(document.Content[0], 0).(map[string]any)
@@ -65,7 +68,7 @@ func unindent(body string) string {
 // a tag or a key given twice, is nil.
 func valueOf(node *yaml.Node, depth int) any {
 	switch {
-	case depth > jsonvalue.MaxDepth || node.Style&yaml.TaggedStyle != 0:
+	case depth >= jsonvalue.MaxDepth || node.Style&yaml.TaggedStyle != 0:
 		return nil
 	case node.Kind == yaml.ScalarNode:
 		return scalarOf(node)

@@ -19,6 +19,7 @@ import (
 func (p *pass) fallBack(turn declare.Turn) bool {
 	var blocker *severity.Entry
 	var why string
+	p.step(record.RungDeclaration, "exhausted", "", "")
 	for _, open := range turn.Open {
 		end := p.zone.Facts.Fallback(open, p.in, turn)
 		p.exchange.settled[p.opening(open)] = true

@@ -54,6 +54,7 @@ var rungPhrases = map[string]string{
 	"verified":      "the evidence confirmed the agent's answer",
 	"contradicted":  "the evidence contradicted the agent's answer",
 	"self_assessed": "the agent was confident that it breaks the rule",
+	"exhausted":     "the agent had been asked as often as it is, and questions remained",
 	"ask":           "still open, so a person is asked",
 	"hold":          "still open, so it is held for a person",
 	"block":         "still open, so it blocks",

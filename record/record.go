@@ -152,9 +152,9 @@ type Charge struct {
 type RungStep struct {
 	Rung Rung `json:"rung"`
 	// Result is, on the classifier's rung, guessed or no_guess; on the
-	// declaration's, asked, verified, contradicted or self_assessed; on the
-	// fallback's, ask, hold, block, fired, admitted, untriable, unverified,
-	// exception or denied.
+	// declaration's, asked, verified, contradicted, self_assessed or exhausted;
+	// on the fallback's, ask, hold, block, fired, admitted, untriable,
+	// unverified, exception or denied.
 	Result string `json:"result"`
 	Rule   string `json:"rule,omitempty"`
 	// Detail is the guessed kind, or the facts concerned.

@@ -127,6 +127,8 @@ func (s Shape) String() string {
 	switch s.Type {
 	case record.TypeText:
 		text = "text"
+	case record.TypeBool:
+		text = "true or false"
 	case record.TypeInt:
 		text = "an int"
 	case record.TypeEmail:
