@@ -1,0 +1,7 @@
+zone: shop
+policies:
+  - id: refunds
+    rules:
+      - {id: refunds, statement: Support may refund., severity: allow, actions: [refund]}
+      - {id: large, statement: A lead approves refunds above 200., severity: require_approval, role: lead, when: args.amount > 200}
+      - {id: cap, statement: Refunds above 500 go through finance., severity: hard_block, when: args.amount > 500}
