@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+var contestants = []string{"rungs Decide", "rungs Preview", "cedar-go", "OPA", "Casbin"}
+
+// deciders returns the contestants' deciders, once each has given the right
+// verdict on so many requests.
+func deciders(w workload, requests int) ([]decider, error) {
+	engine := loadRungs(rungsSource(w))
+	all := []decider{rungsDecider(w, engine.Decide), rungsDecider(w, engine.Preview), cedarDecider(w), opaDecider(w), casbinDecider(w)}
+	for i, decide := range all {
+		if err := w.agree(contestants[i], decide, requests); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func peers() {
+	rows := append([]string{"Rules", "---"}, contestants...)
+	rows = append(rows, "Decide beats the fastest peer by (target)", "Preview beats it by (target)")
+	for _, column := range []struct {
+		workload
+		decide, preview float64
+	}{{scoped(10), 0, 2}, {scoped(100), 5, 12}, {scoped(1000), 5, 12}, {scoped(10_000), 5, 10}, {flat(100), 2.5, 4}} {
+		var functions []func(int)
+		for _, decide := range must(deciders(column.workload, requestCount)) {
+			functions = append(functions, decide.inTurn)
+		}
+		times := race(functions...)
+		cells := []string{column.name, "---"}
+		for _, t := range times {
+			cells = append(cells, fmt.Sprintf("%.*f", decimals(t), t))
+		}
+		fastest := min(times[2], times[3], times[4])
+		cells = append(cells, against(fastest/times[0], column.decide), against(fastest/times[1], column.preview))
+		for i, cell := range cells {
+			rows[i] += " | " + cell
+		}
+	}
+	fmt.Printf("Microseconds a decision:\n\n| %s |\n", strings.Join(rows, " |\n| "))
+}
+
+func decimals(microseconds float64) int {
+	if microseconds >= 100 {
+		return 0
+	}
+	return 1
+}
+
+func against(ratio, target float64) string {
+	switch {
+	case target == 0:
+		return fmt.Sprintf("%.1f×", ratio)
+	case ratio < target:
+		return fmt.Sprintf("%.1f× (%g×, MISSED)", ratio, target)
+	}
+	return fmt.Sprintf("%.1f× (%g×)", ratio, target)
+}

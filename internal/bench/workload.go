@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+const (
+	actions, regions, tiers, roles = 50, 4, 3, 8
+	folders, channels              = 20, 10
+	requestCount                   = 1000
+)
+
+// A workload is rules and requests in terms that every engine can express. A
+// request is allowed if some rule allows it and none blocks it.
+type workload struct {
+	name     string
+	rules    []rule
+	requests []request
+}
+
+// A rule has either a needle, or all of the other fields and one of prefix and channels.
+type rule struct {
+	id     string
+	blocks bool
+	target
+	above    int
+	prefix   string
+	channels []string
+	needle   string
+}
+
+type target struct{ action, region, tier, role string }
+
+type request struct {
+	target
+	user                string
+	amount              int
+	path, channel, text string
+}
+
+func pick(r *rand.Rand, stem string, n int) string { return fmt.Sprint(stem, r.IntN(n)) }
+
+func randomTarget(r *rand.Rand) target {
+	return target{pick(r, "action", actions), pick(r, "region", regions), pick(r, "tier", tiers), pick(r, "role", roles)}
+}
+
+// scoped has rules that differ in action, scope and role, as a business's do.
+func scoped(size int) workload {
+	r := rand.New(rand.NewPCG(1, uint64(size)))
+	w := workload{name: fmt.Sprint(size)}
+	for i := range size {
+		next := rule{id: fmt.Sprint("rule-", i), blocks: i%5 == 4, target: randomTarget(r), above: r.IntN(5000)}
+		if r.IntN(2) == 0 {
+			next.prefix = pick(r, "/data/folder", folders) + "/"
+		} else {
+			next.channels = []string{pick(r, "channel", channels), pick(r, "channel", channels), pick(r, "channel", channels)}
+		}
+		w.rules = append(w.rules, next)
+	}
+	for i := range requestCount {
+		next := request{
+			target: randomTarget(r), user: pick(r, "user", 200), amount: r.IntN(10_000),
+			path: pick(r, "/data/folder", folders) + pick(r, "/file", 1000), channel: pick(r, "channel", channels),
+		}
+		if aim := w.rules[r.IntN(size)]; i%5 != 0 {
+			if next.target = aim.target; aim.prefix != "" {
+				next.path = aim.prefix + pick(r, "file", 1000)
+			} else {
+				next.channel = aim.channels[r.IntN(len(aim.channels))]
+			}
+		}
+		w.requests = append(w.requests, next)
+	}
+	return w
+}
+
+// flat has rules that all apply, so that no index helps.
+func flat(size int) workload {
+	r := rand.New(rand.NewPCG(2, uint64(size)))
+	w := workload{name: fmt.Sprint("flat ", size)}
+	for i := range size {
+		w.rules = append(w.rules, rule{id: fmt.Sprint("rule-", i), blocks: i%5 == 4, needle: fmt.Sprintf("term-%03d", i)})
+	}
+	for i := range requestCount {
+		word := pick(r, "other-", 1000)
+		if i%5 != 0 {
+			word = w.rules[r.IntN(size)].needle
+		}
+		text := fmt.Sprintf("please run the %s job for order %d", word, r.IntN(100_000))
+		w.requests = append(w.requests, request{target: randomTarget(r), user: pick(r, "user", 200), text: text})
+	}
+	return w
+}
+
+// allows is the verdict that every engine must give.
+func (w workload) allows(q request) (allowed bool) {
+	for _, r := range w.rules {
+		fires := r.target == q.target && q.amount > r.above &&
+			(r.prefix != "" && strings.HasPrefix(q.path, r.prefix) || slices.Contains(r.channels, q.channel))
+		if r.needle != "" {
+			fires = strings.Contains(q.text, r.needle)
+		}
+		if fires && r.blocks {
+			return false
+		}
+		allowed = allowed || fires
+	}
+	return allowed
+}
+
+// A decider gives the verdict on one of a workload's requests, which were made
+// ready beforehand. It stops the program on an error.
+type decider func(request int) (allowed bool)
+
+// agree returns an error for the first request on which decide is wrong.
+func (w workload) agree(name string, decide decider, requests int) error {
+	for i, q := range w.requests[:requests] {
+		if got, want := decide(i), w.allows(q); got != want {
+			return fmt.Errorf("%s allows request %d of workload %s: %t, want %t", name, i, w.name, got, want)
+		}
+	}
+	return nil
+}
+
+func quoted(words []string) string { return `"` + strings.Join(words, `", "`) + `"` }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
