@@ -1,0 +1,34 @@
+# make test needs only Go and a C compiler, for the race detector. Tests that
+# need more say that they were skipped; .ci/run sets all of it up.
+
+MODULES := . examples/pep internal/bench
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+FUZZTIME ?= 10s
+
+.PHONY: test lint fuzz bench
+
+test:
+	@test -n "$$RUNGS_POSTGRES" || echo "RUNGS_POSTGRES is not set: skipping the PostgreSQL tests"
+	@test -n "$$RUNGS_DATA" || echo "RUNGS_DATA is not set: skipping the checks on public data"
+	go test -race ./...
+	cd examples/pep && go test -race ./...
+
+lint: $(GOLANGCI_LINT)
+	@set -e; for module in $(MODULES); do \
+		echo "linting $$module"; \
+		(cd $$module && go mod tidy -diff && go build ./... && go vet ./... && $(GOLANGCI_LINT) run ./...); \
+	done
+
+$(GOLANGCI_LINT):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
+		done; \
+	done
+
+bench:
+	cd internal/bench && go run . $(SECTIONS)
