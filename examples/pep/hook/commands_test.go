@@ -1,0 +1,114 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+func TestThePrintedSettingsWork(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent string) {
+		s := newSession(t, agent, "")
+		s.write("it's $HOME/policy.yaml", "zone: z\ndefault: block\n")
+		link := s.path("it's $HOME/rungs-hook")
+		check(t, os.Symlink(program, link))
+		got := s.exec(nil, link, "settings", "-agent", agent, "-policy", "it's $HOME/policy.yaml")
+		var printed map[string]map[string][]map[string][]object
+		check(t, json.Unmarshal([]byte(got.stdout), &printed))
+
+		want := map[string][]string{
+			claude: {"PostToolUse", "PostToolUseFailure", "PreToolUse"}, codex: {"PostToolUse", "PreToolUse"}, gemini: {"AfterTool", "BeforeTool"},
+		}[agent]
+		if events := slices.Sorted(maps.Keys(printed["hooks"])); !slices.Equal(events, want) {
+			t.Fatalf("the events are %v", events)
+		}
+		before := printed["hooks"][want[len(want)-1]][0]["hooks"][0]
+		if before["timeout"] != map[string]float64{claude: 30, codex: 30, gemini: 30_000}[agent] || (before["onFailure"] == "block") != (agent == claude) {
+			t.Errorf("the entry is %v", before)
+		}
+		if entries := must(os.ReadDir(s.home)); len(entries) != 2 {
+			t.Errorf("the home folder now holds %v", entries)
+		}
+
+		// An agent gives the printed command to a shell.
+		for _, cause := range []string{"No rule allows", "not found|No such file"} {
+			decision, reason := s.obey(s.exec(encode(s.shell("ls")), "/bin/sh", "-c", before["command"].(string)))
+			if s.find(cause, reason); decision != "deny" {
+				t.Errorf("got %q", decision)
+			}
+			check(t, os.RemoveAll(link))
+		}
+	})
+}
+
+func TestRolesEachApprove(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, allowAll+"actions: {Bash: {guards: [{approval: {role: lead}}, {approval: {role: ops}, name: second}]}}")
+	review := s.reviewIn(s.refused(s.shell("make")))
+	contains(t, s.exec(nil, program, "answer", review, "approve").stderr, "lead, ops")
+	contains(t, s.command("answer", "-role", "lead", "-by", "one", review, "approve"), "still awaits the roles: ops")
+	contains(t, s.command("reviews", "-role", "lead"), "No review")
+	contains(t, s.command("reviews", "-role", "ops", "-json"), `"approved_by":["one"]`)
+	s.command("answer", review, "approve", "-role", "ops")
+	s.passes(s.shell("make"))
+
+	lines := strings.Split(s.command("journal", "-n", "2"), "\n")
+	if len(lines) != 3 {
+		t.Fatalf("want two lines, got %q", lines)
+	}
+	contains(t, lines[0], "answer  approved  "+review+"  user:")
+	contains(t, s.command("journal", s.find(`cns-\w+`, lines[1])), "claude-code", "attempted Bash", review)
+	if held := s.command("journal", "-verdict", "approval_required"); strings.Count(held, "\n") != 1 {
+		t.Errorf("want one line, got %q", held)
+	}
+}
+
+func TestOutputIsSafeForATerminal(t *testing.T) {
+	t.Parallel()
+	const text = "a\x1b[2J\r\u009b\u202e\U000e0041\nforged"
+	s := newSession(t, claude, "zone: z\ndefault: ask\n")
+	s.cwd = "/" + text
+	reason := s.refused(s.call(text, object{text: text, "path": text, "list": []string{text}}))
+	s.write(".rungs/faulty.yaml", `"\e[2J": 1`)
+	decisions, _ := s.history()
+	if decisions[0].Action != text {
+		t.Errorf("escaping changed the name to %q", decisions[0].Action)
+	}
+	for _, out := range []string{
+		reason, s.command("reviews"), s.command("reviews", "-json"),
+		s.command("journal"), s.command("journal", "-json"), s.command("journal", decisions[0].ID),
+		s.exec(nil, program, "reviews", "-policy", ".rungs/faulty.yaml").stderr,
+	} {
+		if !strings.Contains(out, "[2J") || strings.Contains(out, "\nforged") ||
+			strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+			t.Errorf("%q", out)
+		}
+	}
+}
+
+func TestACommandNamesWhatIsWrong(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, allowAll)
+	s.passes(s.shell("ls"))
+	for args, cause := range map[string]string{
+		"settings":                            "-agent must be",
+		"settings -agent codex-cli -policy x": "no such file",
+		"reviews -state elsewhere":            "holds no state",
+		"answer rev-1":                        "approve or deny",
+		"answer rev-1 yes":                    "approve or deny",
+		"answer rev-1 approve":                "rev-1: ",
+		"answer rev-1 approve -reach all":     "similar or zone",
+		"journal cns-1":                       "no entry cns-1",
+		"journal -verdict denied":             "-verdict must be",
+		"journal -n 0":                        "at least 1",
+	} {
+		if got := s.exec(nil, program, strings.Fields(args)...); got.code != 1 || got.stdout != "" || !strings.Contains(got.stderr, cause) {
+			t.Errorf("hook %s: %+v", args, got)
+		}
+	}
+	contains(t, s.command("answer", "-h"), "hook answer ID", "-reach")
+}

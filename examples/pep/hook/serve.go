@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+)
+
+// All three agents read these exit codes alike, with the reason on stderr.
+const (
+	exitWarning = 1
+	exitRefused = 2
+)
+
+const defaultTimeout = 10 * time.Second
+
+var errTimeoutFlag = errors.New("-timeout must be a time such as 10s")
+
+// A response is all that the process tells the agent.
+type response struct {
+	stdout, stderr string
+	code           int
+}
+
+func (r response) send(stdout, stderr io.Writer) int {
+	if r.stdout != "" {
+		if _, err := io.WriteString(stdout, r.stdout); err != nil {
+			r = failure(nil, nil, err)
+		}
+	}
+	if r.stderr != "" {
+		fmt.Fprintln(stderr, r.stderr)
+	}
+	return r.code
+}
+
+func (a *agent) noObjection() response { return response{stdout: a.silence} }
+
+// objection gives the decision deny or ask. Codex ignores one with no reason.
+func (a *agent) objection(decision, reason string) response {
+	text, _ := json.Marshal(a.object(decision, cmp.Or(reason, "The policy does not allow this call."))) // only strings
+	return response{stdout: string(text) + "\n"}
+}
+
+// serve answers one event. Whatever goes wrong, it does so in time, because
+// agents run a call whose hook has crashed or timed out.
+func serve(args []string, stdin io.Reader) response {
+	line := newCommandLine(args)
+	name := line.String("agent", "", "")
+	timeout := line.Duration("timeout", defaultTimeout, "")
+	_, badFlags := line.parse(0)
+	if *timeout <= 0 {
+		*timeout, badFlags = defaultTimeout, cmp.Or(badFlags, errTimeoutFlag)
+	}
+	a, badAgent := agentNamed(*name)
+
+	ctx, cancel := context.WithTimeoutCause(context.Background(), *timeout,
+		fmt.Errorf("it was not done within %v: its database may be locked, or its input unfinished", *timeout))
+	defer cancel()
+	e, badEvent := within(ctx, func() (*event, error) { return readEvent(stdin) })
+	if err := cmp.Or(badFlags, badAgent, badEvent); err != nil {
+		return failure(a, e, err)
+	}
+	r, err := within(ctx, func() (response, error) { return handle(ctx, line, a, e) })
+	if err != nil {
+		return failure(a, e, err)
+	}
+	return r
+}
+
+func handle(ctx context.Context, line *commandLine, a *agent, e *event) (response, error) {
+	if e.Name != a.before && !slices.Contains(a.after, e.Name) {
+		return response{}, fmt.Errorf("it takes no %.40q event from %s", e.Name, a.name)
+	}
+	action, err := e.action(a)
+	if err != nil {
+		return response{}, err
+	}
+	h, err := open(ctx, line, a)
+	if err != nil {
+		return response{}, err
+	}
+	defer h.store.Close()
+	if e.Name == a.before {
+		return h.before(ctx, e, action)
+	}
+	return a.noObjection(), h.after(ctx, e, action)
+}
+
+// failure refuses the call, unless it is plain that none waits on this event.
+// The agent and the event are nil where they are unknown.
+func failure(a *agent, e *event, err error) response {
+	cause := "The rungs hook failed: " + err.Error()
+	refusal := fit(cause, "\nThe call did not run. Tell the person, and do not work round it.")
+	switch {
+	case a == nil || e == nil:
+	case e.Name == a.before:
+		return a.objection("deny", refusal)
+	case slices.Contains(a.after, e.Name), e.Tool == "" && e.Input == nil:
+		// Exit 2 would hide a tool's result here, or keep the agent from stopping.
+		return response{stderr: fit(cause, ""), code: exitWarning}
+	}
+	return response{stderr: refusal, code: exitRefused}
+}
+
+// within turns a panic in work into an error, and abandons work when ctx ends.
+func within[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() {
+			if cause := recover(); cause != nil {
+				o.err = fmt.Errorf("panic: %v", cause)
+			}
+			done <- o
+		}()
+		o.value, o.err = work()
+	}()
+	select {
+	case o := <-done:
+		if !errors.Is(o.err, context.DeadlineExceeded) {
+			return o.value, o.err
+		}
+	case <-ctx.Done():
+	}
+	var none T
+	return none, cmp.Or(context.Cause(ctx), context.DeadlineExceeded)
+}
