@@ -59,18 +59,20 @@ func (n *network) storeIn(t *testing.T, d database) store.Store {
 
 func TestACommitWhoseReplyIsLostIsNotAppliedAgain(t *testing.T) {
 	t.Parallel()
-	for reply, c := range map[string]store.Commit{"COMMIT": charge("a"), "INSERT 0 1": {Entry: entry("a")}} {
-		t.Run(reply, func(t *testing.T) {
-			var n network
-			s := n.storeIn(t, newPostgres(t))
-			n.loseReply.Store(&reply)
-			if err := s.Commit(t.Context(), zone, c); err == nil || errors.Is(err, store.ErrConflict) {
-				t.Errorf("Commit returned %v", err)
-			}
-			if got, sum := records(t, s, store.Query{}), counted(t, s); len(got) != 1 || sum.Whole != int64(len(c.Adds)) {
-				t.Errorf("the records are %v, and the count is %v", got, sum)
-			}
-		})
+	for _, mode := range []string{"cache_statement", "simple_protocol"} {
+		for reply, c := range map[string]store.Commit{"COMMIT": charge("a"), "INSERT 0 1": {Entry: entry("a")}} {
+			t.Run(mode+"/"+reply, func(t *testing.T) {
+				var n network
+				s := n.storeIn(t, newPostgres(t).with("default_query_exec_mode", mode))
+				n.loseReply.Store(&reply)
+				if err := s.Commit(t.Context(), zone, c); err == nil || errors.Is(err, store.ErrConflict) {
+					t.Errorf("Commit returned %v", err)
+				}
+				if got, sum := records(t, s, store.Query{}), counted(t, s); len(got) != 1 || sum.Whole != int64(len(c.Adds)) {
+					t.Errorf("the records are %v, and the count is %v", got, sum)
+				}
+			})
+		}
 	}
 }
 

@@ -28,12 +28,13 @@ func (s *Store) Sweep(ctx context.Context, namespace string, now, recordsBefore 
 		return err
 	}
 	old := search{Query: store.Query{Until: recordsBefore}, namespace: namespace, embedded: s.embedded}
-	batch := " FROM (" + old.newest("", sweepBatch) + ") AS batch)"
-	match := "seq IN (SELECT seq" + batch
-	if !s.embedded {
-		match = "namespace = " + old.arg(namespace) + " AND (at, seq) IN (SELECT at, seq" + batch
+	var batch string
+	if s.embedded {
+		batch = "seq IN (SELECT seq FROM (" + old.newest("", sweepBatch) + "))"
+	} else {
+		batch = "ctid = ANY (ARRAY(SELECT place FROM (" + old.newest(", j.ctid AS place", sweepBatch) + ") AS batch))"
 	}
-	return s.drain(ctx, "DELETE FROM rungs_journal WHERE "+match, old.args...)
+	return s.drain(ctx, "DELETE FROM rungs_journal WHERE "+batch, old.args...)
 }
 
 // drain repeats a statement that deletes a batch, until it finds no more.
