@@ -47,7 +47,7 @@ func Example_decide() {
 	// allowed "trading" [] ""
 	// allowed "note" [warning] "Large trades are noted."
 	// blocked "cap" [warning] "Retail trades in the EU stop at 1000."
-	// blocked "" [] "No rule allows \"withdraw\"."
+	// blocked "" [] "No rule allows withdraw."
 }
 
 // A missing value never turns a rule off. Decide says what it needs, Check

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
@@ -67,12 +68,12 @@ func (s *Set) planInPlaybook(a *record.Action, done []string) *Plan {
 	p := *s.planOf(a.Name)
 	switch {
 	case !known:
-		p.closed = fmt.Sprintf("There is no playbook %.64q.", a.Playbook)
+		p.closed = fmt.Sprintf("There is no playbook %s.", typed.Word(a.Playbook))
 	case firstClosed != nil:
 		p.closed = cmp.Or(firstClosed.Reason, fmt.Sprintf("Task %s of playbook %s comes after %s.",
 			firstClosed.ID, a.Playbook, list(firstClosed.awaits(done))))
 	case p.Kind != record.Read:
-		p.closed = fmt.Sprintf("Playbook %s has no task for %.64q.", a.Playbook, a.Name)
+		p.closed = fmt.Sprintf("Playbook %s has no task for %s.", a.Playbook, typed.Word(a.Name))
 	}
 	return &p
 }

@@ -1,11 +1,11 @@
 package ladder
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -104,11 +104,9 @@ func (p *pass) qualify() {
 	for _, o := range p.guards.Warnings {
 		notes = append(notes, p.withHostReason(o))
 	}
-	if p.judged {
-		for rule := range p.enforced.Trace() {
-			if rule.Level == severity.Informative {
-				notes = append(notes, rule.Statement)
-			}
+	for i := 0; p.judged && i < len(p.enforced.Findings); i++ {
+		if f := &p.enforced.Findings[i]; f.Rule.Level == severity.Informative && f.Fired() {
+			notes = slices.Compact(append(notes, f.Rule.Statement))
 		}
 	}
 	if len(notes) > 0 {
@@ -125,7 +123,7 @@ func (p *pass) qualify() {
 	}
 	for _, flag := range p.rec.Flags {
 		if flag == record.FlagGuessedKind && p.zone.Mode != severity.Monitor {
-			notes = append(notes, fmt.Sprintf("Its kind was guessed to be %.40q.", p.guess))
+			notes = append(notes, "Its kind was guessed to be "+typed.Word(p.guess)+".")
 		} else if note := qualifications[flag]; note != "" {
 			notes = append(notes, note)
 		}

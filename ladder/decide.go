@@ -93,7 +93,8 @@ func (e *Engine) decide(ctx context.Context, action *Action, manner manner) (Dec
 }
 
 func (e *Engine) release(p *pass) {
-	p.request, p.try = request{}, try{}
+	p.request = request{}
+	p.try = try{}
 	e.passes.Put(p)
 }
 
@@ -102,7 +103,7 @@ func (p *pass) decide(action *Action) (err error) {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
-	if p.given, err = action.Normalized(); err != nil {
+	if p.given, err = action.Borrowed(); err != nil {
 		return err
 	}
 	p.now = p.engine.clock.Now()

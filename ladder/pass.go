@@ -92,7 +92,9 @@ func (p *pass) run() error {
 }
 
 func (p *pass) begin() {
-	p.try = try{}
+	if p.plan != nil {
+		p.try = try{}
+	}
 	p.txn = state.Begin(p.ctx, p.engine.store, p.engine.namespace, p.now)
 	p.action, p.rec.Rung = p.given, record.RungRule
 	if p.manner != previewing {

@@ -84,7 +84,9 @@ func (p *pass) recordRules() {
 		r.MonitoredTrace = append(r.MonitoredTrace, line)
 	}
 	r.RulesEvaluated, r.CitedEntryIDs, r.CitedRuleVersionIDs, r.PrecedenceTrace = l.evaluated, l.cited, l.versions, l.trace
-	r.ResolvedTargetIDs = p.enforced.Targets
+	if r.ResolvedTargetIDs = p.enforced.Targets; len(r.ResolvedTargetIDs) == 0 {
+		r.ResolvedTargetIDs = p.monitored.Targets
+	}
 	if rule := p.enforced.Dominating(); rule != nil {
 		r.DominatingRuleID = rule.ID
 	}

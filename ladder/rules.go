@@ -1,10 +1,12 @@
 package ladder
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
@@ -28,7 +30,7 @@ func (p *pass) judge(phase guards.Phase) bool {
 	case severity.GoOn:
 		return true
 	case severity.Uncovered:
-		return p.block(phase, "", fmt.Sprintf("No rule allows %s.", p.describe(p.ruling.Uncovered)))
+		return p.block(phase, "", "No rule allows "+p.describe(p.ruling.Uncovered)+".")
 	case severity.Fired:
 		return p.block(phase, p.ruling.By[0].Rule.ID, p.ruling.By[0].Rule.Statement)
 	case severity.Lacking:
@@ -63,20 +65,19 @@ func unjudged(rule *severity.Entry, doubt *severity.Doubt) string {
 
 // describe names the action and one of its effects, in words that may go on record.
 func (p *pass) describe(effect int) string {
-	name := fmt.Sprintf("%.100q", p.action.Name)
+	name := typed.Word(p.action.Name)
 	if p.effects[effect].Unobserved {
 		return name
 	}
 	t := p.touch(effect)
-	switch what := t.Program + t.Resource; {
+	switch what := cmp.Or(t.Resource, t.Program); {
 	case t.Kind == "":
 		return name
 	case what == "":
-		return fmt.Sprintf("%s (%s)", name, t.Kind)
-	case t.Resource != "":
-		return fmt.Sprintf("%s (%s %.200q)", name, t.Kind, t.Resource)
+		return fmt.Sprintf("%s (%s)", name, typed.Word(t.Kind))
+	default:
+		return fmt.Sprintf("%s (%s %s)", name, typed.Word(t.Kind), typed.Word(what))
 	}
-	return fmt.Sprintf("%s (%s %.200q)", name, t.Kind, t.Program)
 }
 
 // would is the strongest outcome of the monitored guards and rules.

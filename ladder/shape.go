@@ -25,31 +25,54 @@ func (p *pass) fits(misfits []string) bool {
 // scopeMisfits also notes the part of the scope that fits, for the record.
 func (p *pass) scopeMisfits() (misfits []string) {
 	p.rec.ScopeUsed = p.action.Scope
-	for dimension, value := range p.action.Scope {
-		if !p.zone.inScope(dimension, value) {
-			misfits = append(misfits, dimension)
+	fitting := 0
+	for _, d := range p.zone.dimensions {
+		if value, given := p.action.Scope[d.name]; given && d.takes(value) {
+			fitting++
 		}
 	}
-	if misfits == nil {
+	if fitting == len(p.action.Scope) {
 		return nil
 	}
 	p.rec.ScopeUsed = map[string]string{}
-	for dimension, value := range p.action.Scope {
-		if p.zone.inScope(dimension, value) {
-			p.rec.ScopeUsed[dimension] = value
+	for name, value := range p.action.Scope {
+		if p.zone.inScope(name, value) {
+			p.rec.ScopeUsed[name] = value
+		} else {
+			misfits = append(misfits, name)
 		}
 	}
-	dimension := slices.Min(misfits)
-	if values, declared := p.zone.Scope[dimension]; declared {
-		return []string{fmt.Sprintf("scope.%s must be one of %s.", dimension, strings.Join(values, ", "))}
+	name := slices.Min(misfits)
+	if values, declared := p.zone.Scope[name]; declared {
+		return []string{fmt.Sprintf("scope.%s must be one of %s.", name, strings.Join(values, ", "))}
 	}
-	return []string{typed.Path("scope", dimension) + " is not declared."}
+	return []string{typed.Path("scope", name) + " is not declared."}
 }
 
-// inScope takes an empty value for one that is left out.
-func (z *zone) inScope(dimension, value string) bool {
-	values, declared := z.Scope[dimension]
-	return declared && (len(values) == 0 || value == "" || slices.Contains(values, value))
+// A dimension is one of the zone's scope. With no values, it takes any.
+type dimension struct {
+	name   string
+	values map[string]bool
+}
+
+func dimensionsOf(scope map[string][]string) (dimensions []dimension) {
+	for name, values := range scope {
+		d := dimension{name, map[string]bool{}}
+		for _, value := range values {
+			d.values[value] = true
+		}
+		dimensions = append(dimensions, d)
+	}
+	return dimensions
+}
+
+// takes counts an empty value as one that is left out.
+func (d dimension) takes(value string) bool {
+	return len(d.values) == 0 || value == "" || d.values[value]
+}
+
+func (z *zone) inScope(name, value string) bool {
+	return slices.ContainsFunc(z.dimensions, func(d dimension) bool { return d.name == name && d.takes(value) })
 }
 
 // need adds missing values to the required context, with their declarations.

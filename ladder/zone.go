@@ -22,6 +22,8 @@ type zone struct {
 	version string
 	needs   guards.Needs
 	signer  *record.Signer
+	// dimensions is Scope in the form that is quickest to check.
+	dimensions []dimension
 	// asking is the enforced rules that can put a question to the agent.
 	asking map[*severity.Entry]bool
 	// secretFacts lists the facts that are sensitive.
@@ -36,7 +38,7 @@ func (e *Engine) prepare(p *Policy) (z *zone, err error) {
 		return nil, errors.New("there is no policy: get one from Load or Parse")
 	}
 	z = &zone{Compiled: p.Compiled(), policy: p, version: p.Version(), asking: map[*severity.Entry]bool{}}
-	z.needs = z.Guards.Needs()
+	z.needs, z.dimensions = z.Guards.Needs(), dimensionsOf(z.Scope)
 	for _, rule := range z.Enforced.Entries() {
 		if rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk) {
 			z.asking[rule] = true

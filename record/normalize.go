@@ -38,7 +38,13 @@ var (
 
 // Normalized returns a copy of the action that is made of JSON values and
 // shares nothing with it, or a *MalformedError. Empty maps become nil.
-func (a *Action) Normalized() (Action, error) {
+func (a *Action) Normalized() (Action, error) { return a.normalized(copier{}) }
+
+// Borrowed is Normalized for a reader who neither changes nor keeps the result:
+// it shares the scope, set_by and roles, which need no converting.
+func (a *Action) Borrowed() (Action, error) { return a.normalized(copier{borrows: true}) }
+
+func (a *Action) normalized(c copier) (Action, error) {
 	switch {
 	case a == nil:
 		return Action{}, &MalformedError{"", errMissing}
@@ -49,7 +55,6 @@ func (a *Action) Normalized() (Action, error) {
 	case len(a.Reply) > maxReply:
 		return Action{}, &MalformedError{"reply", errLongReply}
 	}
-	var c copier
 	out := *a
 	c.count("", len(a.ID)+len(a.Session)+len(a.Agent)+len(a.Name)+len(a.Description)+
 		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply))
@@ -73,8 +78,9 @@ func (a *Action) Normalized() (Action, error) {
 // A copier copies the parts of one action under one size limit. After its
 // first fault it copies nothing more.
 type copier struct {
-	meter jsonvalue.Meter
-	err   *MalformedError
+	borrows bool
+	meter   jsonvalue.Meter
+	err     *MalformedError
 }
 
 func (c *copier) note(field string, err error) {
@@ -86,7 +92,7 @@ func (c *copier) note(field string, err error) {
 func (c *copier) count(field string, size int) { c.note(field, c.meter.Add(size)) }
 
 func (c *copier) object(field string, m map[string]any) map[string]any {
-	if c.err != nil {
+	if len(m) == 0 || c.err != nil {
 		return nil
 	}
 	out, err := c.meter.Map(m)
@@ -95,11 +101,15 @@ func (c *copier) object(field string, m map[string]any) map[string]any {
 }
 
 func copyWords[V ~string](c *copier, field string, m map[string]V) map[string]V {
-	for key, word := range m {
-		c.count(field, len(key)+len(word)+6)
-	}
-	if len(m) == 0 || c.err != nil {
+	if len(m) == 0 {
 		return nil
+	}
+	size := 0
+	for key, word := range m {
+		size += len(key) + len(word) + 6
+	}
+	if c.count(field, size); c.borrows || c.err != nil {
+		return m
 	}
 	return maps.Clone(m)
 }
@@ -122,7 +132,9 @@ func (c *copier) principal(p *Principal, depth int) Principal {
 		return Principal{}
 	}
 	if len(p.Roles) > 0 {
-		out.Roles = slices.Clone(p.Roles)
+		if out.Roles = p.Roles; !c.borrows {
+			out.Roles = slices.Clone(p.Roles)
+		}
 	}
 	if p.OnBehalfOf != nil {
 		out.OnBehalfOf = new(c.principal(p.OnBehalfOf, depth+1))

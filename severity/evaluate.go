@@ -5,19 +5,20 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/star"
-	"github.com/rungs/rungs/record"
 )
 
 // An Evaluation is what a Set says of one action. It may be reused.
 type Evaluation struct {
-	// Targets lists the targets that the principal is in, sorted.
+	// Targets lists the targets that the principal is in, sorted. It is empty
+	// where the Set is.
 	Targets []string
 	// Evaluated lists the rules whose actions, targets and scope apply.
 	Evaluated []*Entry
 	// Findings are for the rules that were not false, in order of precedence.
 	Findings []Finding
 
-	rows []int32
+	found []int32
+	rows  []match
 }
 
 // A Finding is that a rule fired on an effect, or is undecided on it.
@@ -52,20 +53,28 @@ func (f *Finding) On(all []Effect) []Effect {
 // Evaluate fills out with what the rules say of in. Rules that read one of the
 // pending arguments are deferred. It sets in.Effect while it runs.
 func (s *Set) Evaluate(in *Input, pending []string, out *Evaluation) {
-	out.Evaluated, out.Findings = out.Evaluated[:0], out.Findings[:0]
+	out.Targets, out.Evaluated, out.Findings = out.Targets[:0], out.Evaluated[:0], out.Findings[:0]
+	if len(s.entries) == 0 {
+		return
+	}
 	out.Targets = s.groups.resolve(out.Targets, &in.Action.Principal)
-	out.rows = s.index.find(out.rows, in.Action, out.Targets)
+	out.found = s.index.find(out.found, in.Action, out.Targets)
+	out.rows = out.rows[:0]
+	for _, n := range out.found {
+		if r := s.index.rows[n]; r.rule.reaches(in.Action.Name, out.Targets) {
+			if scope := r.inScope(in.Action.Scope); !scope.False() {
+				out.rows = append(out.rows, match{r, scope})
+			}
+		}
+	}
 
 	own := in.Effect
 	for rest := out.rows; len(rest) > 0; {
-		rule, n := s.index.rows[rest[0]].rule, 1
-		for n < len(rest) && s.index.rows[rest[n]].rule == rule {
+		n := 1
+		for n < len(rest) && rest[n].rule == rest[0].rule {
 			n++
 		}
-		if s.applies(rule, rest[:n], in.Action, out.Targets) {
-			out.Evaluated = append(out.Evaluated, rule)
-			s.evaluate(rule, rest[:n], in, pending, out)
-		}
+		out.add(rest[0].rule, rest[:n], in, pending)
 		rest = rest[n:]
 	}
 	in.Effect = own
@@ -75,55 +84,68 @@ func (s *Set) Evaluate(in *Input, pending []string, out *Evaluation) {
 	})
 }
 
-// applies checks what the index may not have.
-func (s *Set) applies(rule *Entry, rows []int32, a *record.Action, targets []string) bool {
-	if len(rule.actions) > 0 && !slices.ContainsFunc(rule.actions, func(p string) bool { return star.Match(p, a.Name) }) {
-		return false
-	}
-	if len(rule.targets) > 0 && !slices.ContainsFunc(rule.targets, func(t string) bool { return slices.Contains(targets, t) }) {
-		return false
-	}
-	for _, n := range rows {
-		if !s.index.rows[n].inScope(a.Scope).False() {
-			return true
-		}
-	}
-	return false
+// A match is a row, and how its scope stands to the action's.
+type match struct {
+	*row
+	inScope expr.Result
 }
 
-func (s *Set) evaluate(rule *Entry, rows []int32, in *Input, pending []string, out *Evaluation) {
+// reaches checks what the index has not.
+func (e *Entry) reaches(action string, targets []string) bool {
+	return (len(e.actions) == 0 || slices.ContainsFunc(e.actions, func(p string) bool { return star.Match(p, action) })) &&
+		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, func(t string) bool { return slices.Contains(targets, t) }))
+}
+
+// add judges a rule on each effect, or on one if that makes no difference.
+func (e *Evaluation) add(rule *Entry, rows []match, in *Input, pending []string) {
+	e.Evaluated = append(e.Evaluated, rule)
 	deferred := slices.ContainsFunc(pending, func(arg string) bool { return rule.Reads("args", arg) })
-	first := len(out.Findings)
+	first := len(e.Findings)
 	var onEffects scoped
 	for i := range in.Effects {
-		in.Effect = &in.Effects[i]
-		result := rule.matchesKind(in.Effect)
-		if !deferred && !result.False() {
-			var onRows scoped
-			for _, n := range rows {
-				r := s.index.rows[n]
-				onRows.add(r.test(in), len(r.scope))
-			}
-			result = rule.assessed(result.And(onRows.Result))
-			onEffects.add(result, onRows.dimensions)
-		}
-		if !result.False() {
-			finding := Finding{Rule: rule, Effect: i, Deferred: deferred}
-			if !deferred {
-				finding.Doubt = result.Doubt
-			}
-			if !rule.readsEffect {
-				finding.Effect = EveryEffect
-			}
-			out.Findings = append(out.Findings, finding)
-		}
-		if !rule.readsEffect {
+		if i > 0 && !rule.readsEffect {
 			break
 		}
+		in.Effect = &in.Effects[i]
+		finding := Finding{Rule: rule, Effect: EveryEffect, Deferred: deferred}
+		if rule.readsEffect {
+			finding.Effect = i
+		}
+		if deferred {
+			if !rule.matchesKind(in.Effect).False() {
+				e.Findings = append(e.Findings, finding)
+			}
+		} else if result := rule.judge(rows, in); !result.False() {
+			onEffects.add(result.Result, result.dimensions)
+			finding.Doubt = result.Doubt
+			e.Findings = append(e.Findings, finding)
+		}
 	}
-	for i := first; i < len(out.Findings); i++ {
-		out.Findings[i].dimensions = onEffects.dimensions
+	for i := first; i < len(e.Findings); i++ {
+		e.Findings[i].dimensions = onEffects.dimensions
 	}
+}
+
+// judge returns whether the rule fires on in.Effect.
+func (e *Entry) judge(rows []match, in *Input) (result scoped) {
+	kind := e.matchesKind(in.Effect)
+	if kind.False() {
+		return result
+	}
+	for _, r := range rows {
+		holds := expr.Result{True: true}
+		if r.when != nil {
+			holds = r.when.Test(in)
+		}
+		if !holds.False() {
+			result.add(kind.And(r.inScope).And(holds), len(r.scope))
+		}
+	}
+	// A rule that otherwise fires has its question of meaning left.
+	if result.True && e.Assess != "" {
+		result.Result = expr.Result{Doubt: &Doubt{Assess: true}}
+	}
+	return result
 }
 
 // scoped is the "or" of several results, with the most dimensions among the
@@ -149,35 +171,21 @@ func (s *scoped) add(r expr.Result, dimensions int) {
 // It returns whether the rule fires, and its doubt if it is undecided.
 func (f *Finding) Try(in Input) (bool, *Doubt) {
 	in.Effect = &f.On(in.Effects)[0]
-	var result expr.Result
+	var rows []match
 	for i := range f.Rule.rows {
-		result = result.Or(f.Rule.rows[i].test(&in))
+		rows = append(rows, match{&f.Rule.rows[i], f.Rule.rows[i].inScope(in.Action.Scope)})
 	}
-	result = f.Rule.assessed(f.Rule.matchesKind(in.Effect).And(result))
+	result := f.Rule.judge(rows, &in)
 	return result.True, result.Doubt
 }
 
+var unknownKind = &Doubt{Unreadable: []string{"effect.kind"}, NeedsKind: true}
+
 func (e *Entry) matchesKind(effect *Effect) expr.Result {
 	if len(e.kinds) > 0 && effect.Kind == "" {
-		return expr.Result{Doubt: &Doubt{Unreadable: []string{"effect.kind"}, NeedsKind: true}}
+		return expr.Result{Doubt: unknownKind}
 	}
 	return expr.Result{True: len(e.kinds) == 0 || slices.Contains(e.kinds, effect.Kind)}
-}
-
-// assessed turns a rule that otherwise fires into its question of meaning.
-func (e *Entry) assessed(r expr.Result) expr.Result {
-	if r.True && e.Assess != "" {
-		return expr.Result{Doubt: &Doubt{Assess: true}}
-	}
-	return r
-}
-
-func (r *row) test(in *Input) expr.Result {
-	result := r.inScope(in.Action.Scope)
-	if r.when == nil || result.False() {
-		return result
-	}
-	return result.And(r.when.Test(in))
 }
 
 func (r *row) inScope(scope map[string]string) expr.Result {
@@ -186,7 +194,7 @@ func (r *row) inScope(scope map[string]string) expr.Result {
 		value := scope[d.name]
 		if value == "" {
 			missing = append(missing, "scope."+d.name)
-		} else if _, listed := slices.BinarySearch(d.values, value); !listed {
+		} else if !d.has(value) {
 			return expr.Result{}
 		}
 	}
@@ -194,4 +202,12 @@ func (r *row) inScope(scope map[string]string) expr.Result {
 		return expr.Result{Doubt: &Doubt{Missing: missing}}
 	}
 	return expr.Result{True: true}
+}
+
+func (d dimension) has(value string) bool {
+	if len(d.values) == 1 {
+		return d.values[0] == value
+	}
+	_, found := slices.BinarySearch(d.values, value)
+	return found
 }

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 )
 
 // Shapes is the declared arguments, or facts, by name.
@@ -16,7 +13,7 @@ type Shapes map[string]Shape
 // declared type, and if closed which are not declared. It quotes no value.
 // A null is absent, and so fits.
 func (s Shapes) Misfits(root string, values map[string]any, closed bool) []string {
-	if len(s) == 0 && !closed {
+	if len(values) == 0 || len(s) == 0 && !closed {
 		return nil
 	}
 	var misfits []string
@@ -57,13 +54,3 @@ func (s Shapes) ForConditions(values map[string]any) map[string]any {
 	return converted
 }
 
-// Path joins a root and a name that may come from an action. A name that is not
-// a plain word is quoted and cut short, so that it stays text wherever it goes.
-func Path(root, name string) string {
-	const longest = 48
-	odd := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	if name != "" && len(name) <= longest && !strings.ContainsFunc(name, odd) {
-		return root + "." + name
-	}
-	return root + "[" + strconv.Quote(name[:min(len(name), longest)]) + "]"
-}
