@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/classify"
+	"github.com/rungs/rungs/ladder/observe"
+	"github.com/rungs/rungs/severity"
+)
+
+// builtins is the flags that install the built-in Observer and Classifier.
+type builtins struct {
+	on   bool
+	home string
+}
+
+func (b *builtins) define(flags *flag.FlagSet) {
+	flags.BoolVar(&b.on, "builtin", false, "install the built-in Observer and Classifier")
+	flags.StringVar(&b.home, "home", "", "with -builtin, the `folder` that ~ and $HOME stand for (default: your own)")
+}
+
+func (b *builtins) options() ([]ladder.Option, error) {
+	switch {
+	case b.home != "" && !b.on:
+		return nil, usageError("-home does nothing without -builtin")
+	case b.home != "" && !path.IsAbs(b.home):
+		return nil, usageError("-home must be an absolute path")
+	case !b.on:
+		return nil, nil
+	}
+	home := b.home
+	if home == "" {
+		own, _ := os.UserHomeDir() // with none, the Observer takes ~ for unreadable
+		home = filepath.ToSlash(own)
+	}
+	return []ladder.Option{ladder.WithObserver(observe.New(home)), ladder.WithClassifier(classify.New())}, nil
+}
+
+var errNoHost = errors.New("rungs has no host to ask")
+
+// failingHost stands in for what the policy needs from a host. Each stand-in
+// fails, since any answer might let through what the real one would stop.
+func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.Option) {
+	needs := p.Compiled().Guards.Needs()
+	for _, name := range needs.Checks {
+		c.note("the check %q is the host's: here it fails, so its guard objects", name)
+		options = append(options, ladder.WithCheck(name, func(context.Context, ladder.Call) error { return errNoHost }))
+	}
+	for _, name := range needs.Updates {
+		c.note("the update %q is the host's: here it fails, so its guard objects", name)
+		options = append(options, ladder.WithUpdate(name, fail[ladder.Call, any]))
+	}
+	for _, name := range needs.Models {
+		c.note("the smart function %q is the host's: here it fails, so its guard objects", name)
+		options = append(options, ladder.WithSmart(name, fail[ladder.Call, ladder.Opinion]))
+	}
+	if needsObserver(p) && !observed {
+		c.note("the policy reads effects, and without -builtin its Observer fails, which blocks every action")
+		options = append(options, ladder.WithObserver(ladder.ObserverFunc(fail[ladder.Action, ladder.Observation])))
+	}
+	return options
+}
+
+func fail[In, Out any](context.Context, In) (none Out, err error) { return none, errNoHost }
+
+func needsObserver(p *ladder.Policy) bool {
+	c := p.Compiled()
+	return c.Guards.Needs().Effects || c.Facts.Reads("effects", "") ||
+		slices.ContainsFunc(slices.Concat(c.Enforced.Entries(), c.Monitored.Entries()), readsEffects)
+}
+
+func readsEffects(rule *severity.Entry) bool {
+	return rule.Reads("effect", "") || rule.Reads("effects", "")
+}

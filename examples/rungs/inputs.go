@@ -1,0 +1,126 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/record"
+	"github.com/rungs/rungs/severity"
+)
+
+// A reading is the enforced rules that judged one recorded action again.
+type reading struct {
+	*judge
+	old, now *record.Record
+	rules    []*severity.Entry
+}
+
+// lackingInput names a value that the rules read and the record does not hold.
+func (j *judge) lackingInput(old, now *record.Record) string {
+	r := reading{judge: j, old: old, now: now}
+	for _, id := range now.RulesEvaluated {
+		if rule := j.policy.Compiled().Enforced.Entry(id); rule != nil {
+			r.rules = append(r.rules, rule)
+		}
+	}
+	for _, path := range old.Withheld {
+		if r.needs(path) {
+			return path + " is withheld from the record"
+		}
+	}
+	updated := slices.ContainsFunc(old.Guards, func(g record.GuardStep) bool {
+		return g.Kind == "update" && g.Result == record.GuardPassed && !g.Monitored
+	})
+	for _, arg := range r.plan().Updated {
+		if r.reads("args", arg) && (!updated || old.WholeAction.Args[arg] == nil) {
+			return "the host had not updated args." + arg
+		}
+	}
+	for _, fact := range r.absentFacts() {
+		if declared := j.doc.Facts[fact]; declared.Ask == "" && drawsOnResults(declared) {
+			return "facts." + fact + " comes from the session's evidence"
+		}
+	}
+	return r.lackingEffects()
+}
+
+func (r reading) reads(root, name string) bool {
+	return slices.ContainsFunc(r.rules, func(rule *severity.Entry) bool { return rule.Reads(root, name) })
+}
+
+// absentFacts lists the facts that the rules read and the host did not give.
+func (r reading) absentFacts() (names []string) {
+	for name := range r.doc.Facts {
+		if r.old.WholeAction.Facts[name] == nil && r.reads("facts", name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (r reading) hangsOnEffects() bool {
+	return r.reads("kind", "") || r.reads("resource", "") ||
+		slices.ContainsFunc(r.rules, func(rule *severity.Entry) bool { return r.byKind[rule.ID] || readsEffects(rule) })
+}
+
+// plan takes every task for done, since the record does not say which were.
+func (r reading) plan() *guards.Plan {
+	var done []string
+	for _, t := range r.doc.Playbooks[r.old.Playbook].Tasks {
+		done = append(done, t.ID)
+	}
+	return r.policy.Compiled().Guards.Plan(r.old.WholeAction, done)
+}
+
+// needs reports whether the outcome may hang on a path, such as args.items[0].
+func (r reading) needs(path string) bool {
+	parts := append(strings.FieldsFunc(path, func(c rune) bool { return strings.ContainsRune(`.["]`, c) }), "", "")
+	root, name := parts[0], parts[1]
+	if strings.Contains(path, `["`) {
+		name = "" // a key that needs quotes may hold anything
+	}
+	throughEvidence := r.policy.Compiled().Facts.Reads(root, name) && len(r.absentFacts()) > 0
+	switch {
+	case root == "reply" || root == "declaration":
+		return false
+	case r.reads(root, name) || throughEvidence:
+		return true
+	case recordedGuard(r.now, record.GuardRefused) != nil:
+		return true // the record may hold it as another type, and so fail the shape check
+	case root == "resource" || root == "args" && r.builtin:
+		return r.hangsOnEffects()
+	}
+	return r.hangsOnEffects() && r.givesResource(root, name)
+}
+
+func (r reading) givesResource(root, name string) bool {
+	a := r.old.WholeAction
+	_, _, paths := r.plan().Resource(&severity.Input{Action: a, Args: a.Args, Facts: a.Facts, Effect: new(severity.Effect)})
+	for _, path := range paths {
+		if path.Root == root && (path.Name == name || path.Name == "" || name == "") {
+			return true
+		}
+	}
+	return false
+}
+
+func (r reading) lackingEffects() string {
+	same := slices.EqualFunc(r.old.Effects, r.now.Effects, r.sameEffect)
+	switch {
+	case !r.hangsOnEffects():
+		return ""
+	case !r.builtin && (!same || slices.ContainsFunc(r.rules, readsEffects)):
+		return "its effects came from an Observer, a Classifier or another declaration: for the built-in ones, use -builtin"
+	case !same:
+		return "the built-in Observer finds other effects than the record has: check -home"
+	}
+	return ""
+}
+
+// sameEffect lets a kind be named now that was unknown then, or only guessed.
+func (r reading) sameEffect(old, now record.Touch) bool {
+	open := old.Kind == "" || old.Guessed && (r.builtin || now.Kind != "")
+	return (open || old.Kind == now.Kind) && old.Program == now.Program && old.Resource == now.Resource
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/laddertest"
+)
+
+func TestReplayListsChangesByRule(t *testing.T) {
+	old := write(t, "old.yaml", capPolicy)
+	records := rungs(t, pay("1", "60", "70", "150", "500"), "decide", "-whole", "-now", "2020-02-02T00:00:00Z", old).stdout
+	rungs(t, records, "replay", old).expect(exitOK, "0 would change, 5 unchanged, 0 not replayed")
+	rungs(t, records, "replay", write(t, "new.yaml", `
+zone: till
+default: allow
+policies:
+  - id: p
+    rules:
+      - {id: cap, statement: S., severity: hard_block, when: args.amount > 200}
+      - {id: then, statement: S., severity: require_approval, when: 'args.amount in [60, 70] && now.getFullYear() == 2020'}
+`)).expect(exitFound,
+		"cap: blocked -> allowed, as it no longer applies (1)\n    line 4: cns-",
+		"then: allowed -> approval_required (2)\n    line 2: cns-",
+		"3 would change, 2 unchanged, 0 not replayed")
+
+	plain := rungs(t, pay("1"), "decide", old).stdout
+	rungs(t, plain+"{}\n", "replay", old).expect(exitFound, "no whole action", "cannot be read", "0 unchanged, 2 not replayed")
+}
+
+func TestReplayWithTheBuiltins(t *testing.T) {
+	policy := write(t, "p.yaml", homePolicy)
+	records := rungs(t, removal, "decide", "-whole", "-builtin", "-home", "/home/me", policy).stdout
+	rungs(t, records, "replay", "-builtin", "-home", "/home/me", policy).expect(exitOK, "1 unchanged")
+	rungs(t, records, "replay", "-builtin", "-home", "/home/you", policy).expect(exitFound, "check -home", "1 not replayed")
+	rungs(t, records, "replay", policy).expect(exitFound, "use -builtin", "1 not replayed")
+}
+
+// lastRecord runs steps under a policy, and returns the last decision's record.
+func lastRecord(t *testing.T, policy, steps string) (sealed string) {
+	t.Helper()
+	files := fstest.MapFS{"p.yaml": {Data: []byte(policy)}, "c.yaml": {Data: []byte(`
+policy: p.yaml
+action: {session: s, name: pay, principal: {id: me}, args: {amount: 150, pin: "4711"}}
+host: {check: {ok: fail}, update: {quote: {value: 3}}}
+cases: [{name: c, steps: [{advance: 0s, want: {error: false}}, ` + steps + `]}]`)}}
+	laddertest.Test(t, files, "c.yaml", laddertest.WithEngineOptions(ladder.WithWholeActions()),
+		laddertest.OnDecision(func(_ *ladder.Policy, d ladder.Decision) { sealed = string(d.Record) }))
+	return sealed
+}
+
+func TestReplayCountsApartWhatARecordLacks(t *testing.T) {
+	const (
+		head      = "zone: z\ndefault: allow\nask: {behavior: pass_and_review}\n"
+		once      = "{decide: {}}"
+		secret    = "actions: {pay: {args: {pin: {type: string, sensitive: true, required: true}}}}\n"
+		updated   = "actions: {pay: {guards: [{check: ok, when: args.amount > 100}, {update: {fee: quote}}]}}\n"
+		evidence  = "facts: {paid: {type: bool, about: action, evidence: [{from: pay, about: action, value: result.paid}]}}\n"
+		question  = "facts: {paid: {type: bool, ask: \"Is it paid?\"}}\n"
+		changed   = "1 would change"
+		unchanged = "1 unchanged"
+	)
+	rule := func(severity, when string) string {
+		return "policies: [{id: p, rules: [{id: r, statement: S., derogation_allowed: true, severity: " + severity + ", when: '" + when + "'}]}]\n"
+	}
+	blocks, holds := rule("hard_block", "args.amount > 100"), rule("require_approval", "args.amount > 100")
+	approved := once + ", {answer: {by: {id: you}, approve: true}}, " + once
+	for _, c := range []struct{ name, old, steps, now, want string }{
+		{"a secret that is read", secret, once, secret + rule("hard_block", `args.pin == "0000"`), "args.pin is withheld"},
+		{"a secret that is only tested for", secret, once, rule("hard_block", "has(args.pin)"), "args.pin is withheld"},
+		{"a secret that is not read", secret, once, secret + blocks, changed},
+		{"a secret that gives the resource", secret, once, "actions: {pay: {resource: args.pin}}\n" + rule("hard_block", `resource == "1"`), "args.pin is withheld"},
+		{"a number that a record cannot hold", "", "{decide: {args: {amount: 9007199254740993}}}", "actions: {pay: {args: {amount: {type: int}}}}", "args.amount is withheld"},
+		{"an update that never ran", updated, once, updated + rule("hard_block", "args.fee > 2"), "had not updated args.fee"},
+		{"an update that ran", updated, "{decide: {args: {amount: 1}}}", updated + rule("hard_block", "args.fee > 2"), changed},
+		{"evidence", evidence, once, evidence + rule("hard_block", "has(facts.paid)"), "facts.paid comes from the session's evidence"},
+		{"a check", updated, once, updated, "the check guard ok refused it"},
+		{"a budget", "actions: {pay: {guards: [{policy: b}]}}\nreusable: {b: {budget: {limit: 1, window: day}}}", once + ", " + once, "", "the budget guard b refused it"},
+		{"an early refusal", "actions: {pay: {guards: [{permission: {profiles: [x]}}]}}", once, "", "before the rules ran"},
+		{"an early refusal that hides nothing", "actions: {pay: {guards: [{permission: {profiles: [x]}}]}}", once, blocks, unchanged},
+		{"a guard's hold", "actions: {pay: {guards: [{approval: {}}]}}", once, "", unchanged},
+		{"an override", blocks, "{override: {rules: [r], principal: me, for: 1h, by: you, reason: x}}, " + once, blocks, "an override lifted r"},
+		{"an approval", holds, approved, holds, "a reviewer's answer decided it"},
+		{"an approval, which lifts no block", holds, approved, blocks, changed},
+		{"a new question", "", once, question + rule("hard_block", "!facts.paid"), "until the agent answers"},
+		{"answers", question + rule("hard_block", "!facts.paid"), strings.Repeat(once+", ", 2) + once, question + rule("hard_block", "!facts.paid"), "the agent's answers"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := rungs(t, lastRecord(t, head+c.old, c.steps), "replay", write(t, "new.yaml", head+c.now))
+			if c.want == unchanged {
+				got.expect(exitOK, c.want)
+			} else {
+				got.expect(exitFound, c.want, "0 unchanged")
+			}
+		})
+	}
+}
+
+// Whatever state and host decided a record, its own policy must never be said to change it.
+func TestAPolicyChangesNoneOfItsOwnVerdicts(t *testing.T) {
+	const folder = "../../ladder/testdata/conformance"
+	files, _ := filepath.Glob(folder + "/*.yaml")
+	replayed, apart := 0, 0
+	judges := map[*ladder.Policy]*judge{}
+	check := func(p *ladder.Policy, d ladder.Decision) {
+		old, err := d.Record.Open()
+		if err != nil {
+			return // a preview or a malformed action
+		}
+		if judges[p] == nil {
+			if judges[p], err = newJudge(p, builtins{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if now, lacks := judges[p].rejudge(t.Context(), old); lacks != "" {
+			apart++
+		} else if replayed++; now.Verdict != old.Verdict {
+			t.Errorf("%s for\n%s", change(old.Outcome, now), d.Record)
+		}
+	}
+	for _, file := range files {
+		_, err := laddertest.Run(t.Context(), os.DirFS(folder), filepath.Base(file),
+			laddertest.WithEngineOptions(ladder.WithWholeActions()), laddertest.OnDecision(check))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if t.Logf("%d replayed, %d apart", replayed, apart); replayed <= apart {
+		t.Error("most records should be replayed")
+	}
+}
