@@ -37,9 +37,10 @@ func (j *journal) append(e *Entry, keep int) {
 		}
 	}
 	j.seq++
-	flags := append(l.Flags[:0], e.Flags...)
-	l.Entry = *e
-	l.Flags, l.Position = flags, paging.Position{Micros: micros, Seq: j.seq}
+	// The caller keeps its slice of flags, and the line reuses its own.
+	l.Entry, l.Flags = *e, l.Flags[:0]
+	l.Flags = append(l.Flags, e.Flags...)
+	l.Position = paging.Position{Micros: micros, Seq: j.seq}
 	j.mu.Unlock()
 }
 
@@ -91,8 +92,8 @@ func (j *journal) newest(q *Query, before paging.Position, n int) []match {
 		}
 		l := &j.ring[i]
 		switch {
-		case len(matches) == n && l.Position.Compare(matches[n-1].Position) < 0:
-		case q.Cursor != "" && l.Position.Compare(before) >= 0:
+		case len(matches) == n && l.Compare(matches[n-1].Position) < 0:
+		case q.Cursor != "" && l.Compare(before) >= 0:
 		case l.matches(q):
 			at, _ := slices.BinarySearchFunc(matches, l.Position, func(m match, p paging.Position) int {
 				return p.Compare(m.Position)
