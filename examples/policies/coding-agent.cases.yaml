@@ -51,7 +51,7 @@ cases:
     action: {facts: {}}
     steps:
       - {decide: {args: {command: rm a}}, want: {verdict: blocked, required_context: [facts.project]}}
-      - {decide: {args: {command: cat a && rm /tmp/b}}, want: *fine}
+      - {decide: {args: {command: cat a && make}}, want: *fine}
 
   - name: force pushes
     steps:

@@ -58,12 +58,12 @@ let:
 policies:
   - id: coding-reading
     rules:
-      # No program's name is empty, so this rule never fires. It is undecided
+      # What runs code has a name, so this rule never fires. It is undecided
       # whenever the program is not known, and so leads the reason for the hold.
       - id: coding-cannot-read
         statement: This command cannot be read in full. Check its syntax, and spell out what it runs.
         severity: hard_block
-        when: effect.program == "" && kind == "execute"
+        when: effect.runs_code && effect.program == ""
 
   - id: coding-deletes
     rules:

@@ -74,14 +74,16 @@ func (sh *shell) changeFolder(line *commandLine) {
 
 func (sh *shell) declare(builtin string, line *commandLine) {
 	export := builtin == "export" || line.has("-x")
+	isReference := builtin == "nameref" || builtin != "export" && line.has("-n")
+	converts := line.has("-n -i -l -u -a -A")
 	for _, w := range line.words {
 		name, text, hasValue := strings.Cut(w.text, "=")
 		switch {
-		case builtin == "nameref" || builtin != "export" && line.has("-n"):
+		case isReference:
 			sh.incomplete = true // one variable's value now follows another's
 		case !syntax.ValidName(name):
 			sh.assignTo(name, word{text: hole})
-		case line.has("-n -i -l -u -a -A"), !hasValue && builtin != "export" && builtin != "readonly":
+		case converts, !hasValue && builtin != "export" && builtin != "readonly":
 			sh.assign(name, word{text: hole}, export)
 		case hasValue:
 			sh.assign(name, w.with(text), export)
@@ -121,5 +123,8 @@ func (sh *shell) assignTo(name string, value word) {
 // forget follows code that was not read, and may have set any variable.
 // The home folder is taken to stay, and so is the current one.
 func (sh *shell) forget() {
+	if !sh.spend(len(sh.vars) * stepCost / 8) {
+		return
+	}
 	sh.scope = sh.keeping(func(name string, _ variable) bool { return among("HOME IFS CDPATH", name) })
 }

@@ -31,7 +31,12 @@ func (d *definitions) forChild() *definitions {
 	return &definitions{functions: maps.Clone(d.functions)}
 }
 
-func (sh *shell) define(name string, body *syntax.Stmt) {
+func (sh *shell) define(decl *syntax.FuncDecl) {
+	if decl.Name == nil { // the parser lets `coproc f() a` through
+		sh.incomplete = true
+		return
+	}
+	name, body := decl.Name.Value, decl.Body
 	sh.spend(len(sh.functions[name]))
 	same := func(f *function) bool { return !f.alias && f.body[0] == body }
 	if !slices.ContainsFunc(sh.functions[name], same) {

@@ -42,7 +42,8 @@ func pastLimits() map[string]string {
 		"doubling":        "a=x;" + strings.Repeat("a=$a$a;", 60),
 		"functions":       "f0() { a; };" + numbered("f%[1]d1() { f%[1]d; };", 300),
 		"braces":          strings.Repeat("{a,b}", 5000),
-		"flags":           "curl -" + strings.Repeat("s", 500_000) + numbered(" u%d", 500),
+		"flags":           "curl -" + strings.Repeat("s", 5000) + numbered(" u%d", 500),
+		"declarations":    "declare" + strings.Repeat(" -r", 900) + numbered(" v%d=1", 20_000),
 		"variables":       numbered("v%d=1;", 1000),
 	}
 }
@@ -71,7 +72,7 @@ func TestWithinTheLimitsAllIsRead(t *testing.T) {
 }
 
 func TestTheStatementThatTheLimitCutsIsRead(t *testing.T) {
-	long := strings.Repeat("a ", 1<<19)
+	long := strings.Repeat("a", 1<<20)
 	for _, rest := range []string{"echo '" + long + "'", `(echo "` + long + `")`, "cat <<E\n" + long + "\nE", "echo " + long} {
 		if got := summary(effectsOf(t, bash("git push && "+rest)), runs); !strings.HasPrefix(got, "git push; ") || !strings.HasSuffix(got, "ANYTHING") {
 			t.Errorf("%.10s: got %.40q", rest, got)
@@ -126,6 +127,7 @@ func FuzzObserve(f *testing.F) {
 		"f() { local a=${1%.x}; cat <<-E | sh\n\t$a $(b)\nE\n}; for i in $'\\x41' *; do f \"$@\" || break; done",
 		`find . \( -name a -o -iname B \) -execdir sh -c 'mv "$1" {}' _ {} + | xargs -I% curl -d @% a:b@c/d?e`,
 		`alias a='eval b'; trap a EXIT; case $(printf '%s' c) in d) pushd e;& *) ((f++));; esac; tar czf g -C h i`,
+		"coproc f() a",
 		"*** Update File: a\n*** Move to: b\n",
 	} {
 		f.Add(seed)

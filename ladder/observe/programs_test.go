@@ -70,7 +70,7 @@ func TestFind(t *testing.T) {
 
 func TestGit(t *testing.T) {
 	checkCommands(t, touches, [][2]string{
-		{`git checkout main; git checkout -b fix/a.b; git checkout v1.2`, ""},
+		{`git checkout main; git checkout -b fix/a.b; git checkout v1.2; git checkout release/1.x`, ""},
 		{`git checkout a.go`, "write /app/a.go (deep)"},
 		{`git checkout main -- Makefile`, "write /app/Makefile (deep)"},
 		{`git restore --staged a; git rm --cached b; git clean -n`, ""},

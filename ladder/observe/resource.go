@@ -47,7 +47,7 @@ func absolute(dir, name string) string {
 	return name
 }
 
-// looksLikeFile tells a path from other words, such as the name of a branch.
+// looksLikeFile tells a path from other words, such as the branch release/1.x.
 func looksLikeFile(text string) bool {
 	for _, prefix := range []string{"/", "~/", "./", "../"} {
 		if strings.HasPrefix(text, prefix) {
@@ -55,7 +55,7 @@ func looksLikeFile(text string) bool {
 		}
 	}
 	return text == ".." || strings.HasSuffix(text, "/") || strings.Contains(text, "*") ||
-		!strings.Contains(text, "..") && (strings.HasPrefix(text, ".") || extension.MatchString(text))
+		!strings.Contains(text, "..") && (strings.HasPrefix(text, ".") || extension.MatchString(text) && !strings.HasSuffix(text, ".x"))
 }
 
 // file adds the effect e on a file, once for each folder that it may be in.

@@ -132,7 +132,7 @@ func (sh *shell) command(cmd syntax.Command) {
 	case *syntax.ForClause:
 		sh.catchJumps(func() { sh.forLoop(cmd) })
 	case *syntax.FuncDecl:
-		sh.define(cmd.Name.Value, cmd.Body)
+		sh.define(cmd)
 	case *syntax.TimeClause:
 		sh.statement(cmd.Stmt)
 	case *syntax.CoprocClause:

@@ -1,10 +1,16 @@
 package observe_test
 
 import (
+	"os"
 	"testing"
 
+	"github.com/rungs/rungs/ladder/laddertest"
 	"github.com/rungs/rungs/record"
 )
+
+func TestStarterPolicyCases(t *testing.T) {
+	laddertest.Test(t, os.DirFS("../../examples/policies"), "coding-agent.cases.yaml")
+}
 
 func TestStarterPolicyAtTheLimits(t *testing.T) {
 	engine := starter(t)

@@ -101,7 +101,7 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 		}
 	case fetch:
 		sh.url(call.by, u.text)
-		if call.p.saves && !call.line.has(call.p.savesTo) {
+		if sh.spend(len(call.line.options)) && call.p.saves && !call.line.has(call.p.savesTo) {
 			name, _, _ := strings.Cut(u.text, "?")
 			file(word{text: lastName(name)}, record.Write)
 		}
