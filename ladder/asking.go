@@ -15,7 +15,8 @@ import (
 // is allowed unless a person must be asked, or has said no.
 func (p *pass) askPerson() bool {
 	holds, asks := p.calls()
-	if len(holds) > 0 || p.couldBeHeld() {
+	// A denial outlasts its hold: opinions, facts, roles and effects can change.
+	if p.zone.enforces() {
 		if consent, rule, denied := review.Denial(&p.txn, p.subject()); denied {
 			p.used(consent)
 			return p.block(guards.PhaseApproval, rule, "A reviewer has denied this action.")
@@ -44,13 +45,6 @@ func (p *pass) askPerson() bool {
 	return true
 }
 
-// couldBeHeld reports whether an earlier attempt may have been held, and then
-// denied, although this one is not: a model's opinion or a fact can change.
-func (p *pass) couldBeHeld() bool {
-	return p.plan.Holds || p.classified || p.plan.Default == severity.DefaultAsk ||
-		slices.ContainsFunc(p.enforced.Evaluated, func(rule *severity.Entry) bool { return rule.Level == severity.RequireApproval })
-}
-
 // deliver puts the calls to a person, in a review or in the agent's own dialog.
 func (p *pass) deliver(calls []call) {
 	next, flags := nextFor(calls, p.engine.abilities(p.action.Agent))
@@ -58,11 +52,7 @@ func (p *pass) deliver(calls []call) {
 	for _, flag := range flags {
 		p.flag(flag)
 	}
-	var reasons []string
-	for _, g := range groundsOf(calls) {
-		reasons = append(reasons, g.Reason)
-	}
-	p.rec.Reason = sentences(append(reasons, advice[next])...)
+	p.rec.Reason = sentences(append(summary(calls), advice[next])...)
 
 	onlyToAgent := !slices.ContainsFunc(calls, func(c call) bool { return c.Delivery != severity.ToAgent })
 	if p.manner != previewing && (next != Prompt || !onlyToAgent) {

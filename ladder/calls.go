@@ -16,6 +16,8 @@ type call struct {
 	severity.Ask
 	// ask is set for a fallback Ask.
 	ask review.Ask
+	// unreadable is set for a rule that holds because it cannot read an effect.
+	unreadable *severity.Doubt
 }
 
 func holdBy(rule *severity.Entry, reason string) call {
@@ -41,7 +43,9 @@ func (p *pass) calls() (holds, asks []call) {
 		case expr.Question:
 			holds = append(holds, holdBy(f.Rule, sentences(f.Rule.Statement, unproved)))
 		default:
-			holds = append(holds, holdBy(f.Rule, unjudged(f.Rule, f.Doubt)))
+			c := holdBy(f.Rule, unjudged(f.Rule, f.Doubt))
+			c.unreadable = f.Doubt
+			holds = append(holds, c)
 		}
 	}
 	if p.ruling.Uncovered >= 0 {
@@ -70,6 +74,30 @@ func groundsOf(calls []call) (grounds []review.Ground) {
 		}
 	}
 	return grounds
+}
+
+// summary words the calls for a decision. A command that cannot be read leaves
+// many rules unjudged, and their statements would only mislead, so those are
+// only counted. The review has each in full.
+func summary(calls []call) (reasons []string) {
+	var blind, others []call
+	var doubt *severity.Doubt
+	for _, c := range calls {
+		if doubt = doubt.Join(c.unreadable); c.unreadable != nil {
+			blind = append(blind, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	if unjudged := groundsOf(blind); len(unjudged) > 1 {
+		calls = others
+		reasons = append(reasons, fmt.Sprintf("Part of what the action does cannot be read (%s), so %d rules cannot be judged.",
+			doubt.Detail(), len(unjudged)))
+	}
+	for _, g := range groundsOf(calls) {
+		reasons = append(reasons, g.Reason)
+	}
+	return reasons
 }
 
 func (p *pass) fileOf(calls []call, subject review.Subject) review.File {

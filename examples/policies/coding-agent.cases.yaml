@@ -162,7 +162,7 @@ cases:
       - {decide: {args: {command: 'cat "$FILE"'}}, want: *held}
       - {decide: {args: {command: 'git push $FLAGS'}}, want: *held}
       - {decide: {args: {command: '$TOOL --version'}}, want: *held}
-      - {decide: {args: {command: "echo 'unclosed"}}, want: {verdict: approval_required, rule: coding-cannot-read}}
+      - {decide: {args: {command: "echo 'unclosed"}}, want: {verdict: approval_required, reason: [Part of what the action does cannot be read]}}
       - {decide: {name: PowerShell, args: {command: Get-Date}}, want: *held}
       - {decide: {name: mcp__files__tidy, args: {path: /etc/hosts}}, want: *held}
       - {decide: {args: {command: 'git push -f; echo "$(eval "$X")"'}}, want: *force}

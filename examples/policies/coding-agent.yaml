@@ -56,15 +56,6 @@ let:
     || resource.matches(r"/opencode\.jsonc?$|^/etc/(claude-code|codex|gemini-cli)(/|$)|^/Library/Application Support/(ClaudeCode|GeminiCli)(/|$)")
 
 policies:
-  - id: coding-reading
-    rules:
-      # What runs code has a name, so this rule never fires. It is undecided
-      # whenever the program is not known, and so leads the reason for the hold.
-      - id: coding-cannot-read
-        statement: This command cannot be read in full. Check its syntax, and spell out what it runs.
-        severity: hard_block
-        when: effect.runs_code && effect.program == ""
-
   - id: coding-deletes
     rules:
       - id: coding-delete-outside
