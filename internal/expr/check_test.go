@@ -67,7 +67,7 @@ func TestProblems(t *testing.T) {
 		now.getHours(^"Mars/Base") > 1 => unknown time zone "Mars/Base"
 		glob(^"/etc/[a", resource) => the pattern "/etc/[a" is faulty: a [ or { is not closed, or a \ escapes nothing
 		action.matches(^"a(") => the pattern "a(" is faulty: error parsing regexp: missing closing ): `+"`a(`"+`
-		^result.ok => result can be read only in evidence
+		^result.ok => result can be read only in evidence that has from
 		^broken && broken => uses the let "broken", which is faulty`)
 }
 

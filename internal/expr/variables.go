@@ -72,7 +72,7 @@ var variables = []variable{
 	},
 	{
 		name: "result", sort: anySort, read: func(in *Input) any { return in.Result },
-		bit: resultVariable, where: "in evidence",
+		bit: resultVariable, where: "in evidence that has from",
 	},
 }
 
