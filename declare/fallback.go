@@ -1,6 +1,7 @@
 package declare
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
@@ -41,13 +42,13 @@ type Ending struct {
 // The turn's Memory must be one that Next returned.
 func (f *Facts) Fallback(open *severity.Finding, in severity.Input, t Turn) Ending {
 	rule := open.Rule
-	fired, doubt, used := f.try(open, in, t.Evidence, t.Memory.Answers)
+	fired, doubt := f.try(open, in, t.Evidence, t.Memory.Answers)
 	e := Ending{Blocks: rule.Fallback == severity.FallbackBlock, Answered: t.Memory.answers(open.Doubt.Join(doubt))}
 	switch {
 	case fired:
 		e.End, e.Blocks = Fired, e.Blocks || rule.Level.Blocks()
-		if byEvidence, _, _ := f.try(open, in, t.Evidence, nil); !byEvidence {
-			e.End, e.Admitted = Admitted, used
+		if e.Admitted = f.admissions(open, in, t); e.Admitted != nil {
+			e.End = Admitted
 		}
 	case doubt.Cause() > expr.Question || doubt != nil && !subset(doubt.Questions, t.Memory.Asked):
 		e.End, e.Blocks, e.Doubt = Untriable, true, doubt
@@ -66,7 +67,7 @@ func (f *Facts) Fallback(open *severity.Finding, in severity.Input, t Turn) Endi
 // Excusable reports whether a standing approval may settle the finding: it does
 // not where the rule fires, or fails, when tried as Fallback tries it.
 func (f *Facts) Excusable(open *severity.Finding, in severity.Input, t Turn) bool {
-	fired, doubt, _ := f.try(open, in, t.Evidence, t.Memory.Answers)
+	fired, doubt := f.try(open, in, t.Evidence, t.Memory.Answers)
 	return !fired && doubt.Cause() <= expr.Question
 }
 
@@ -85,12 +86,22 @@ func subset(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
 }
 
-// try also returns the answers that it used.
-func (f *Facts) try(open *severity.Finding, in severity.Input, evidence func(string) any, answers map[string]any) (bool, *severity.Doubt, []string) {
-	source := &trial{facts: f, known: in.Absent, evidence: evidence, answers: answers}
-	in.Absent = source
-	fired, doubt := open.Try(in)
-	return fired, doubt, source.used
+// admissions returns the answers that make a rule fire. One that it fires
+// without is left out: were that fixed too, it could never be owned up to.
+func (f *Facts) admissions(open *severity.Finding, in severity.Input, t Turn) []string {
+	needed := maps.Clone(t.Memory.Answers)
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		delete(needed, name)
+		if fired, _ := f.try(open, in, t.Evidence, needed); !fired {
+			needed[name] = t.Memory.Answers[name]
+		}
+	}
+	return slices.Sorted(maps.Keys(needed))
+}
+
+func (f *Facts) try(open *severity.Finding, in severity.Input, evidence func(string) any, answers map[string]any) (bool, *severity.Doubt) {
+	in.Absent = &trial{facts: f, known: in.Absent, evidence: evidence, answers: answers}
+	return open.Try(in)
 }
 
 // A trial answers the questions that a rule meets.
@@ -99,7 +110,6 @@ type trial struct {
 	known    expr.FactSource
 	evidence func(string) any
 	answers  map[string]any
-	used     []string
 }
 
 func (t *trial) Fact(name string) (any, *severity.Doubt) {
@@ -111,7 +121,6 @@ func (t *trial) Fact(name string) (any, *severity.Doubt) {
 		if value = t.answers[name]; value == nil {
 			return nil, doubt
 		}
-		t.used = merged(t.used, []string{name})
 	}
 	return t.facts.shapes[name].ForConditions(value), nil
 }

@@ -49,6 +49,8 @@ type Needs struct {
 	Identifiers bool
 	// Enforces means that some guard is enforced.
 	Enforces bool
+	// Holds means that an enforced guard or default can call for a person.
+	Holds bool
 }
 
 // Needs returns what the Set asks for. Its slices must not be changed.
@@ -67,6 +69,8 @@ func Compile(spec Spec, env *severity.Env) (*Set, error) {
 	s := &Set{plans: map[string]*Plan{}, playbooks: map[string][]*task{}}
 	c := &compiler{spec: spec, env: env, needs: &s.needs}
 	s.undeclared = &Plan{Default: cmp.Or(spec.Default, severity.DefaultBlock), monitored: spec.Mode == severity.Monitor}
+
+	c.noteDefault(spec.Default)
 
 	names := slices.Sorted(maps.Keys(spec.Actions))
 	listed := map[string]bool{}
@@ -96,6 +100,7 @@ func Compile(spec Spec, env *severity.Env) (*Set, error) {
 func (c *compiler) plan(name string, p Plan) *Plan {
 	action := c.spec.Actions[name]
 	p.Kind, p.Params, p.Default = action.Kind, action.Params, cmp.Or(action.Default, p.Default)
+	c.noteDefault(action.Default)
 	p.resource = c.expression(c.env.Value, action.Resource, expr.InResource)
 	p.args = c.fields(action.Args)
 	p.declared = typed.Shapes{}
@@ -104,6 +109,10 @@ func (c *compiler) plan(name string, p Plan) *Plan {
 	}
 	p.Shapes = p.declared
 	return p.with(c.steps(action.Guards, "actions."+name))
+}
+
+func (c *compiler) noteDefault(d severity.Default) {
+	c.needs.Holds = c.needs.Holds || d == severity.DefaultAsk && c.spec.Mode != severity.Monitor
 }
 
 // A field is a compiled Arg.

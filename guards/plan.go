@@ -25,8 +25,6 @@ type Plan struct {
 	Task string
 	// Updated lists the arguments that enforced guards set.
 	Updated []string
-	// Holds means that an enforced guard can call for a person.
-	Holds bool
 
 	// wouldUpdate also lists the arguments that monitored guards set.
 	wouldUpdate []string
@@ -73,7 +71,6 @@ func (p Plan) with(steps []*step) *Plan {
 			continue
 		}
 		p.steps = append(p.steps, s)
-		p.Holds = p.Holds || s.holds && !s.monitored()
 		for _, u := range s.updates {
 			if p.wouldUpdate = append(p.wouldUpdate, u.Arg); !s.monitored() {
 				p.Updated = append(p.Updated, u.Arg)

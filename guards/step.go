@@ -77,7 +77,7 @@ func (c *compiler) steps(guards []Guard, owner string) (steps []*step) {
 		s.when = c.read(s, c.env.Condition, g.When)
 		c.specialise(s, g)
 		s.name = cmp.Or(g.Name, s.name, s.kind)
-		s.holds = s.holds || s.effect == Ask
+		c.needs.Holds = c.needs.Holds || (s.holds || s.effect == Ask) && !s.monitored()
 		s.version = c.version(s, g)
 		c.needs.Enforces = c.needs.Enforces || !s.monitored()
 	}

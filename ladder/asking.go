@@ -16,7 +16,7 @@ import (
 func (p *pass) askPerson() bool {
 	holds, asks := p.calls()
 	// A denial outlasts its hold: opinions, facts, roles and effects can change.
-	if p.zone.enforces() {
+	if len(holds) > 0 || p.zone.holds {
 		if consent, rule, denied := review.Denial(&p.txn, p.subject()); denied {
 			p.used(consent)
 			return p.block(guards.PhaseApproval, rule, "A reviewer has denied this action.")

@@ -59,7 +59,7 @@ func (p *pass) climb() bool {
 	if begun {
 		turn.Declarations = []map[string]any{declare.Read(p.action.Reply), p.action.Declaration}
 	}
-	for turn.Open = p.unsettled(); len(turn.Open) > 0; turn.Open = p.unsettled() {
+	for turn.Open = p.ruling.Open; len(turn.Open) > 0; {
 		step := p.zone.Facts.Next(turn)
 		x.Memory, turn.Memory, turn.Declarations = step.Heard, step.Heard, nil
 		switch {
@@ -74,7 +74,8 @@ func (p *pass) climb() bool {
 			if !p.judge(guards.PhaseBudget) {
 				return false
 			}
-		case p.excused(turn):
+			turn.Open = p.ruling.Open
+		case p.excused(&turn):
 		case step.Move == declare.Refuse:
 			return p.askAgent(turn, step)
 		default:
@@ -133,7 +134,7 @@ func (p *pass) askAgent(turn declare.Turn, step declare.Step) bool {
 // through: also where this attempt had no question, since an earlier may have.
 func (p *pass) keepExchange() {
 	switch x := p.exchange; {
-	case p.rec.LetThrough() && p.mayAsk():
+	case p.rec.LetThrough() && p.zone.asks:
 		if _, begun := state.Get[exchange](&p.txn, p.exchangeKey()); begun {
 			p.txn.Delete(p.exchangeKey())
 			review.WithdrawEarly(&p.txn, p.sentDigests().Action)
@@ -141,14 +142,9 @@ func (p *pass) keepExchange() {
 	case x != nil && x.Memory.Refusals > 0:
 		state.Put(&p.txn, p.exchangeKey(), x, x.Until)
 	}
-	if p.rec.Verdict == Blocked && len(p.rec.Questions) == 0 && len(p.zone.asking) > 0 {
+	if p.rec.Verdict == Blocked && len(p.rec.Questions) == 0 && p.zone.asks {
 		review.WithdrawEarly(&p.txn, p.sentDigests().Action)
 	}
-}
-
-func (p *pass) mayAsk() bool {
-	return len(p.zone.asking) > 0 &&
-		slices.ContainsFunc(p.enforced.Evaluated, func(rule *severity.Entry) bool { return p.zone.asking[rule] })
 }
 
 func sentences(parts ...string) string {

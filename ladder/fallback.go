@@ -109,18 +109,22 @@ func (p *pass) denied(turn declare.Turn) bool {
 	return false
 }
 
-// excused settles the open rules for which a reviewer's approval stands, and
-// reports whether there were any.
-func (p *pass) excused(turn declare.Turn) (some bool) {
+// excused takes out of the turn the open rules for which a reviewer's approval
+// stands, and reports whether there were any.
+func (p *pass) excused(turn *declare.Turn) (some bool) {
+	var left []*severity.Finding
 	for _, open := range turn.Open {
 		consent, stands := review.Standing(&p.txn, p.askOf(open))
-		if stands && consent.Approved && p.zone.Facts.Excusable(open, p.in, turn) {
-			some, p.exchange.settled[p.opening(open)] = true, true
-			p.used(consent)
-			p.flag(record.FlagException)
-			p.step(record.RungFallback, "exception", open.Rule.ID, "")
+		if !stands || !consent.Approved || !p.zone.Facts.Excusable(open, p.in, *turn) {
+			left = append(left, open)
+			continue
 		}
+		some, p.exchange.settled[p.opening(open)] = true, true
+		p.used(consent)
+		p.flag(record.FlagException)
+		p.step(record.RungFallback, "exception", open.Rule.ID, "")
 	}
+	turn.Open = left
 	return some
 }
 

@@ -24,8 +24,10 @@ type zone struct {
 	signer  *record.Signer
 	// dimensions is Scope in the form that is quickest to check.
 	dimensions []dimension
-	// asking is the enforced rules that can put a question to the agent.
-	asking map[*severity.Entry]bool
+	// asks means that an enforced rule can put a question to the agent.
+	asks bool
+	// holds means that some action can be held. Other zones read no denials.
+	holds bool
 	// secretFacts lists the facts that are sensitive.
 	secretFacts []string
 	// stored means that the store is known to hold the policy's text.
@@ -37,13 +39,12 @@ func (e *Engine) prepare(p *Policy) (z *zone, err error) {
 	if p == nil || p.Version() == "" {
 		return nil, errors.New("there is no policy: get one from Load or Parse")
 	}
-	z = &zone{Compiled: p.Compiled(), policy: p, version: p.Version(), asking: map[*severity.Entry]bool{}}
+	z = &zone{Compiled: p.Compiled(), policy: p, version: p.Version()}
 	z.needs, z.dimensions = z.Guards.Needs(), dimensionsOf(z.Scope)
-	for _, rule := range z.Enforced.Entries() {
-		if rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk) {
-			z.asking[rule] = true
-		}
-	}
+	z.asks = slices.ContainsFunc(z.Enforced.Entries(), func(rule *severity.Entry) bool {
+		return rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk)
+	})
+	z.holds = z.needs.Holds || z.asks || z.Facts.Reads("effects", "") || slices.ContainsFunc(z.Enforced.Entries(), (*severity.Entry).MayHold)
 	for name, shape := range z.Facts.Shapes() {
 		if shape.Sensitive {
 			z.secretFacts = append(z.secretFacts, name)

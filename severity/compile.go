@@ -72,6 +72,12 @@ func (e *Entry) Reads(root, name string) bool {
 	return slices.ContainsFunc(e.rows, func(r row) bool { return r.when != nil && r.when.Reads(root, name) })
 }
 
+// MayHold reports whether the rule can hold an action for a person: by its
+// severity, or for an effect that it cannot read.
+func (e *Entry) MayHold() bool {
+	return e.Level == RequireApproval || e.Level == HardBlock && (e.readsEffect || e.Reads("effects", ""))
+}
+
 // A Set is the rules of one mode, indexed. It is safe for concurrent use.
 type Set struct {
 	// entries are in order of precedence, but for scope, which depends on the action.

@@ -31,7 +31,7 @@ const (
 )
 
 // Settle combines the findings on an action with so many effects. The rules of
-// alsoCovering, which may be nil, cover effects and do nothing else.
+// alsoCovering, which may be nil, count only towards cover.
 func (e *Evaluation) Settle(effects int, byDefault Default, alsoCovering *Evaluation) Ruling {
 	if len(e.Findings) == 0 && byDefault == DefaultAllow {
 		return Ruling{Uncovered: -1}
@@ -51,9 +51,10 @@ func (e *Evaluation) Settle(effects int, byDefault Default, alsoCovering *Evalua
 	if bare >= 0 && byDefault != DefaultAsk {
 		return Ruling{Stop: Uncovered, Uncovered: bare}
 	}
-	if by := e.where(func(f *Finding) bool {
-		return f.restricts(expr.Missing) || byDefault != DefaultAllow && f.cover() == lacksValue && cover.lacksValue(f.Effect)
-	}); by != nil {
+	wouldCover := func(f *Finding) bool {
+		return byDefault != DefaultAllow && f.cover() == lacksValue && cover.lacksValue(f.Effect)
+	}
+	if by := append(e.where(func(f *Finding) bool { return f.restricts(expr.Missing) || wouldCover(f) }), alsoCovering.where(wouldCover)...); by != nil {
 		return Ruling{Stop: Lacking, By: by}
 	}
 	if by := e.where(func(f *Finding) bool { return f.restricts(expr.Unreadable) && f.Rule.Fallback == FallbackBlock }); by != nil {
@@ -69,6 +70,9 @@ func (e *Evaluation) Settle(effects int, byDefault Default, alsoCovering *Evalua
 }
 
 func (e *Evaluation) where(match func(*Finding) bool) (found []*Finding) {
+	if e == nil {
+		return nil
+	}
 	for i := range e.Findings {
 		if match(&e.Findings[i]) {
 			found = append(found, &e.Findings[i])

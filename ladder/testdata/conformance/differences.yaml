@@ -1,0 +1,76 @@
+# Where the engine once differed from the model in internal/laws.
+action: {session: s1, principal: {id: agent}, name: deploy}
+policy:
+  zone: z
+  default: allow
+  ask: {behavior: hold}
+  targets: {juniors: {roles: [junior]}}
+  facts:
+    live: {type: bool, ask: "Is it live?"}
+    untested: {type: bool, ask: "Is it untested?"}
+cases:
+  - name: an answer that did not make the rule fire is not held to, and can still be owned up to
+    with:
+      policies:
+        - id: strict
+          rules: [{id: either, statement: A lead looks., severity: require_approval, when: facts.untested || facts.live}]
+        - id: trusting
+          declarations_decide: true
+          rules: [{id: tested, statement: Test first., severity: hard_block, when: facts.untested}]
+    steps:
+      - decide: {}
+      - decide: {declaration: {live: true, untested: false}}
+      - {decide: {}, want: {verdict: approval_required, rule: either, flags: [admitted]}}
+      - {decide: {declaration: {untested: true}}, want: {verdict: blocked, rule: tested, flags: [admitted]}}
+
+  - name: a standing approval that fits one command does not excuse another that is owned to break the rule
+    with:
+      policies:
+        - id: p
+          rules:
+            - id: careful
+              statement: Be careful.
+              severity: hard_block
+              when: effect.program == "make" && facts.untested || effect.program == "kubectl" && facts.live
+    host: {observer: {deploy: {effects: [{kind: execute, program: make}, {kind: execute, program: kubectl}]}}}
+    steps:
+      - decide: {}
+      - decide: {}
+      - {decide: {}, want: {next: wait}}
+      - answer: {by: {id: lead}, approve: true}
+      - {decide: {declaration: {live: true, untested: false}}, want: {verdict: blocked, rule: careful, flags: [admitted]}}
+
+  - name: a denial blocks after the effect that could not be read has become readable
+    with: {policies: [{id: p, rules: [{id: keep, statement: No deletes., severity: hard_block, kinds: [delete]}]}]}
+    host: {observer: {deploy: {effects: [{resource: site}]}}}
+    steps:
+      - {decide: {}, want: {next: wait, rule: keep}}
+      - answer: {by: {id: lead}, approve: false}
+      - host: {observer: {deploy: {effects: [{kind: write, resource: site}]}}}
+      - {decide: {}, want: {verdict: blocked, rule: keep}}
+  - name: a denial blocks after the principal has left the rule's target, until the zone can hold nothing
+    with:
+      policies: [{id: p, rules: [{id: ask-first, statement: Juniors ask., severity: require_approval, targets: [juniors]}]}]
+    steps:
+      - {decide: {principal: {id: agent, roles: [junior]}}, want: {next: wait}}
+      - answer: {by: {id: lead}, approve: false}
+      - {decide: {}, want: {verdict: blocked, rule: ask-first}}
+      - swap: {mode: monitor}
+      - {decide: {}, want: {verdict: allowed}}
+
+  - name: refusals are forgotten when the action is let through outside the rule's target
+    with:
+      policies: [{id: p, rules: [{id: tone, statement: Be civil., severity: hard_block, targets: [juniors], assess: "Is it rude?"}]}]
+    steps:
+      - {decide: &junior {principal: {id: agent, roles: [junior]}}, want: {questions: [tone]}}
+      - {decide: {}, want: {verdict: allowed}}
+      - {decide: *junior, want: {questions: [tone]}}
+
+  - name: a monitored default would block where an enforced allow rule lacks a value
+    with:
+      mode: monitor
+      default: block
+      policies: [{id: p, mode: enforce, rules: [{id: small, statement: Small ones., severity: allow, when: args.size < 10}]}]
+    steps:
+      - {decide: {args: {size: 1}}, want: {next: run, would: {}}}
+      - {decide: {}, want: {next: run, would: {verdict: blocked, rule: small}}}
