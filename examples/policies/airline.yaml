@@ -57,7 +57,7 @@ let:
   trip: facts.reservation
   booking: action == "book_reservation"
 
-  payment_ids: "booking ? args.payment_methods.map(p, p.payment_id) : [args.payment_id]"
+  payment_ids: args.payment_methods.map(p, p.payment_id)
 
   cabin: "booking ? args.cabin : trip.cabin"
   travellers: "booking ? size(args.passengers) : trip.passengers"
@@ -112,7 +112,7 @@ policies:
         statement: Every payment method must already be in the user's profile.
         severity: hard_block
         actions: [book_reservation, update_reservation_flights, update_reservation_baggages]
-        when: payment_ids.exists(id, !(id in facts.user.payment_ids))
+        when: "!sets.contains(facts.user.payment_ids, booking ? payment_ids : [args.payment_id])"
       - id: payment-mix
         statement: A reservation is paid with at most one certificate, one credit card and three gift cards.
         severity: hard_block
