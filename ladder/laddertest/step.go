@@ -61,11 +61,16 @@ func (r *reader) step(n *node, d defaults) step {
 }
 
 func (r *reader) decision(n *node, d defaults, call decideFunc) operation {
-	var action ladder.Action
-	if r.actionKeys(n); len(r.faults) == 0 { // or a fault would be reported twice
-		r.decode(overlay(d.action, n), &action)
-	}
+	r.actionKeys(n)
 	return func(ctx context.Context, s *session) error {
+		// Decoded only now, or each step would hold a copy of the file's action.
+		var (
+			action ladder.Action
+			whole  reader
+		)
+		if whole.decode(overlay(d.action, n), &action); len(whole.faults) > 0 {
+			return misstep(whole.faults[0].Message)
+		}
 		decision, err := call(s.engine, ctx, action)
 		s.decided(decision)
 		return err

@@ -1,6 +1,7 @@
 package laddertest
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,12 +12,16 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rungs/rungs/ladder/policy"
 )
 
-// The limits of a file. Its weight is its size once aliases are written out.
+// The limits of a file. Its weight is its size once aliases are written out,
+// and may be aliasFactor times its size or aliasFloor, whichever is more.
 const (
 	maxFileSize = 32 << 20
-	maxWeight   = 256 << 20
+	aliasFactor = 50
+	aliasFloor  = 8 << 20
 	nodeWeight  = 16
 	maxDepth    = 128
 )
@@ -64,7 +69,7 @@ func overlay(under, over *node) *node {
 		replaced[f.key.text] = true
 	}
 	kept := slices.DeleteFunc(slices.Clone(under.fields), func(f field) bool { return replaced[f.key.text] })
-	return &node{place: over.place, kind: yaml.MappingNode, fields: append(kept, over.fields...), weight: under.weight + over.weight}
+	return &node{place: over.place, kind: yaml.MappingNode, fields: append(kept, over.fields...)}
 }
 
 // readTree reads the one document of a YAML file.
@@ -81,9 +86,14 @@ func readTree(fsys fs.FS, name string) (*node, error) {
 			return nil, fmt.Errorf("%s: the file is empty", name)
 		case errors.Is(err, io.EOF):
 			b := treeBuilder{file: name, anchors: map[*yaml.Node]*node{}, negations: loneNegations(text)}
+			b.maxWeight = max(aliasFloor, aliasFactor*len(text))
 			return b.build(root, 0)
 		case err != nil:
-			return nil, fmt.Errorf("%s: not valid YAML: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+			// The policy's reader meets the same error, and knows its place and usual causes.
+			if _, explained := policy.ParseIn(nil, name, []byte(text)); explained != nil && !json.Valid([]byte(text)) {
+				return nil, explained
+			}
+			return nil, fmt.Errorf("%s: %w", name, err)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
 			return nil, place{name, document.Line}.failure("a second document starts here; a file holds one")
@@ -127,6 +137,7 @@ type treeBuilder struct {
 	file      string
 	anchors   map[*yaml.Node]*node
 	negations map[position]bool
+	maxWeight int
 }
 
 func (b *treeBuilder) build(y *yaml.Node, depth int) (*node, error) {
@@ -148,8 +159,8 @@ func (b *treeBuilder) build(y *yaml.Node, depth int) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if n.items, n.weight = append(n.items, item), n.weight+item.weight; n.weight > maxWeight {
-			return nil, item.failure("with its aliases written out, the file is larger than the limit of 256 MiB")
+		if n.items, n.weight = append(n.items, item), n.weight+item.weight; n.weight > b.maxWeight {
+			return nil, n.failure("aliases add more than the limit: 50 times the file's size, or 8 MiB")
 		}
 	}
 	if y.Anchor != "" {
