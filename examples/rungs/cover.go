@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,15 +30,15 @@ type sheet struct{ rules, guards map[string]*mark }
 
 type coverage struct {
 	marks []*mark
-	// byText lets policies share a mark where they share its text, as they do
-	// when a case replaces some other key.
-	byText    map[string]*mark
+	// byContent lets policies share a mark, as they do when one includes
+	// another, or a case replaces some other key.
+	byContent map[string]*mark
 	byVersion map[string]sheet
 	err       error
 }
 
 func newCoverage() *coverage {
-	return &coverage{byText: map[string]*mark{}, byVersion: map[string]sheet{}}
+	return &coverage{byContent: map[string]*mark{}, byVersion: map[string]sheet{}}
 }
 
 func (c *coverage) add(p *ladder.Policy, d ladder.Decision) {
@@ -65,25 +66,27 @@ func (c *coverage) sheetOf(p *ladder.Policy) (sheet, error) {
 		conditional := rule.When != "" || rule.Kinds != nil ||
 			slices.ContainsFunc(rule.Rows, func(row severity.Row) bool { return row.When != "" })
 		label := fmt.Sprintf("%s: rule %s", p.Zone(), rule.ID)
-		s.rules[rule.ID] = share(c, rule, mark{label: label, constant: !conditional, assessed: rule.Assess != ""})
+		entry := cmp.Or(p.Compiled().Enforced.Entry(rule.ID), p.Compiled().Monitored.Entry(rule.ID))
+		s.rules[rule.ID] = c.share(rule.ID+entry.Version, mark{label: label, constant: !conditional, assessed: rule.Assess != ""})
 	}
 	places, guards := doc.guards()
 	for i, g := range guards {
 		label := fmt.Sprintf("%s: guard %s, at %s", p.Zone(), g.name(), places[i])
-		s.guards[places[i]] = share(c, g, mark{label: label, constant: g.Approval != nil && g.When == "", approval: g.Approval != nil})
+		text, err := json.Marshal(g)
+		if err != nil {
+			return sheet{}, err
+		}
+		s.guards[places[i]] = c.share(label+string(text), mark{label: label, constant: g.Approval != nil && g.When == "", approval: g.Approval != nil})
 	}
 	c.byVersion[p.Version()] = s
 	return s, nil
 }
 
-func share[T severity.Rule | *guard](c *coverage, written T, m mark) *mark {
-	text, err := json.Marshal(written)
-	c.err = errors.Join(c.err, err)
-	key := m.label + string(text)
-	if c.byText[key] == nil {
-		c.byText[key], c.marks = &m, append(c.marks, &m)
+func (c *coverage) share(content string, m mark) *mark {
+	if c.byContent[content] == nil {
+		c.byContent[content], c.marks = &m, append(c.marks, &m)
 	}
-	return c.byText[key]
+	return c.byContent[content]
 }
 
 func (s sheet) markRules(r *record.Record) {

@@ -124,10 +124,14 @@ func decideLine(ctx context.Context, engine *ladder.Engine, l line) (ladder.Deci
 		return ladder.Decision{}, errTooLong
 	}
 	var action ladder.Action
-	if err := action.UnmarshalJSON(l.text); err != nil {
+	switch err := action.UnmarshalJSON(l.text); {
+	case err == nil:
+		return engine.Decide(ctx, action)
+	case json.Valid(l.text) && bytes.TrimSpace(l.text)[0] == '{':
 		return ladder.Decision{}, err
+	default:
+		return ladder.Decision{}, fmt.Errorf("%w; give one JSON object on each line, ended by LF or CRLF", err)
 	}
-	return engine.Decide(ctx, action)
 }
 
 func refusal(l line, fault error) ladder.Decision {

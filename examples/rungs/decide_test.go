@@ -20,12 +20,12 @@ import (
 func TestBadLinesAreBlockedAndTheRestGoOn(t *testing.T) {
 	lines := []struct{ text, fault string }{
 		{"\ufeff" + pay("1"), ""},
-		{"not JSON\n", "line 2: "},
+		{"not JSON\n", "one JSON object on each line"},
 		{pay(`1,"amount":2`), `line 3: malformed action: args is given the key "amount" twice`},
 		{" \r\n\n" + strings.Replace(pay("1"), "\n", "\r\n", 1), ""},
 		{`{"name":"pay"}` + "\n", "line 7: malformed action: principal.id"},
 		{"null\n", "line 8: "},
-		{`{"nmae":"pay"}` + "\n", "nmae"},
+		{`{"title":"pay"}` + "\n", "title"},
 		{pay("\"\xff\""), "UTF-8"},
 		{"\ufeff" + strings.TrimSpace(pay("1")), ""},
 	}

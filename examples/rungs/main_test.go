@@ -113,7 +113,7 @@ func TestLint(t *testing.T) {
 	rungs(t, "", "lint", "../policies/coding-agent.yaml").expect(exitOK, "WithObserver", "project")
 	rungs(t, "", "lint", "absent.yaml").expect(exitTrouble, "absent.yaml")
 
-	faulty := write(t, "faulty.yaml", "zone: z\ndefualt: allow\nmode: loud\n")
+	faulty := write(t, "faulty.yaml", "zone: z\ndflt: allow\nmode: loud\n")
 	rungs(t, "", "lint", faulty, shopPolicy).expect(exitFound, "faulty.yaml:2:1", "faulty.yaml:3:", "2 faults", "zone shop").without(diskRoot)
 
 	unused := write(t, "unused.yaml", "zone: z\nreusable: {idle: {require: args.n > 1}}\n")

@@ -23,7 +23,7 @@ verdicts that would change, by rule. Guards are taken as they were recorded.
   rungs decide -whole old.yaml < actions.jsonl | rungs replay new.yaml
 
 Records need their whole actions. Those that lack something are counted apart,
-with the cause. It exits with 0 only if every verdict is known to stay.`,
+with the cause. It exits with 0 only if the rules are known to change nothing.`,
 	define: func(flags *flag.FlagSet) runFunc {
 		var b builtins
 		b.define(flags)
@@ -56,6 +56,7 @@ func replay(ctx context.Context, c *console, b builtins, operands []string) erro
 			apart.add("the entry cannot be read", fmt.Sprintf("%s: %v", e.place, e.err))
 			return
 		}
+		j.guarded = j.guarded || len(old.Guards) > 0
 		which := fmt.Sprintf("%s: %s %s %.80q", e.place, oneLine(old.ID), old.Time.Format(time.RFC3339), old.Action)
 		switch now, lacks := j.rejudge(ctx, old); {
 		case lacks != "":
