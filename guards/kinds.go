@@ -75,7 +75,7 @@ func approval(role string) test {
 }
 
 func undecided(doubt *severity.Doubt) *Objection {
-	o := &Objection{Reason: "It cannot be judged: " + doubt.String() + ".", firm: true, specific: true}
+	o := &Objection{Reason: "It cannot be judged: " + doubt.String() + ".", firm: true, specific: true, undecided: true}
 	if doubt.Cause() == expr.Missing {
 		o.Missing = doubt.Missing
 	}

@@ -29,6 +29,7 @@ type Objection struct {
 	// firm refuses even where the effect is ask; mild holds even where it is
 	// block. A specific reason is shown after the policy's, not replaced by it.
 	firm, mild, specific bool
+	undecided            bool
 }
 
 // A Run takes one action through its Plan. Call Begin, and then Phase for each
@@ -137,7 +138,7 @@ func (r *Run) run(s *step, phase Phase) *Objection {
 	if s.when != nil {
 		r.Read = append(r.Read, s.when.Paths()...)
 		if applies := s.when.Test(in); applies.False() {
-			r.note(s, phase, record.GuardSkipped, "")
+			r.note(s, phase, record.GuardSkipped, Objection{})
 			return nil
 		} else if applies.Doubt != nil {
 			return r.judge(s, phase, undecided(applies.Doubt))
@@ -159,7 +160,7 @@ func (s *step) repeats(other *step) bool {
 // judge applies the guard's effect and mode to its objection, which may be nil.
 func (r *Run) judge(s *step, phase Phase, o *Objection) (refusal *Objection) {
 	if o == nil {
-		r.note(s, phase, record.GuardPassed, "")
+		r.note(s, phase, record.GuardPassed, Objection{})
 		return nil
 	}
 	o.Name, o.Version, o.Phase = s.name, s.version, phase
@@ -175,7 +176,7 @@ func (r *Run) judge(s *step, phase Phase, o *Objection) (refusal *Objection) {
 	} else if o.mild || s.effect == Ask && !o.firm {
 		result, verdict = record.GuardHeld, record.ApprovalRequired
 	}
-	r.note(s, phase, result, o.Reason)
+	r.note(s, phase, result, *o)
 
 	switch {
 	case s.monitored():
@@ -190,9 +191,9 @@ func (r *Run) judge(s *step, phase Phase, o *Objection) (refusal *Objection) {
 	return nil
 }
 
-func (r *Run) note(s *step, phase Phase, result record.GuardResult, reason string) {
+func (r *Run) note(s *step, phase Phase, result record.GuardResult, o Objection) {
 	r.Steps = append(r.Steps, record.GuardStep{
 		Name: cmp.Or(s.name, s.kind), Kind: s.kind, Place: s.place, Phase: phase,
-		Result: result, Reason: reason, Monitored: s.monitored(),
+		Result: result, Undecided: o.undecided, Reason: o.Reason, Monitored: s.monitored(),
 	})
 }

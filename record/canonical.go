@@ -110,6 +110,7 @@ func (w *writer) guard(g GuardStep) {
 	w.textIfAny(`,"place":`, g.Place)
 	w.textIfAny(`,"reason":`, g.Reason)
 	w.text(`,"result":`, string(g.Result))
+	w.flag(`,"undecided":`, g.Undecided)
 	w.raw("}")
 }
 

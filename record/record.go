@@ -121,6 +121,8 @@ type GuardStep struct {
 	Place  string      `json:"place,omitempty"`
 	Phase  int         `json:"phase"`
 	Result GuardResult `json:"result"`
+	// Undecided means that its condition was neither true nor false.
+	Undecided bool `json:"undecided,omitempty"`
 	// Reason is the policy's or the engine's wording, never the host's.
 	Reason    string `json:"reason,omitempty"`
 	Monitored bool   `json:"monitored,omitempty"`

@@ -111,13 +111,10 @@ func (s sheet) markRules(r *record.Record) {
 	}
 }
 
-// undecidedGuard is the only sign in a record that a guard's condition was neither true nor false.
-const undecidedGuard = "It cannot be judged: "
-
 func (s sheet) markGuards(r *record.Record) {
 	for _, step := range r.Guards {
 		switch m := s.guards[step.Place]; {
-		case m == nil || strings.Contains(step.Reason, undecidedGuard):
+		case m == nil || step.Undecided:
 		case step.Result == record.GuardSkipped:
 			m.wasFalse = m.wasFalse || m.approval
 		case step.Result == record.GuardPassed:
