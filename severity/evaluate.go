@@ -138,9 +138,11 @@ func (e *Entry) judge(rows []match, in *Input) (result scoped) {
 			holds = r.when.Test(in)
 		}
 		if !holds.False() {
-			result.add(kind.And(r.inScope).And(holds), len(r.scope))
+			result.add(r.inScope.And(holds), len(r.scope))
 		}
 	}
+	// The kind comes last, so that a true row settles the others without it.
+	result.Result = kind.And(result.Result)
 	// A rule that otherwise fires has its question of meaning left.
 	if result.True && e.Assess != "" {
 		result.Result = expr.Result{Doubt: &Doubt{Assess: true}}

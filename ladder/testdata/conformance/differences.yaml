@@ -74,3 +74,11 @@ cases:
     steps:
       - {decide: {args: {size: 1}}, want: {next: run, would: {}}}
       - {decide: {}, want: {next: run, would: {verdict: blocked, rule: small}}}
+
+  - name: a true row settles the others also where the kind is unreadable
+    with:
+      policies:
+        - id: p
+          rules: [{id: keep, statement: Keep it., severity: hard_block, kinds: [delete], rows: [{when: args.size > 1}, {when: has(args.all)}]}]
+    steps:
+      - {decide: {args: {all: true}}, want: {next: wait, rule: keep, required_context: []}}
