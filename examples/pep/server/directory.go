@@ -60,6 +60,9 @@ func principalOf(id string, properties map[string]any) (ladder.Principal, error)
 		if !isText {
 			return p, errRoles
 		}
+		if name != strings.TrimSpace(name) {
+			return p, fmt.Errorf("roles holds %.100q, which has white space around it", name)
+		}
 		p.Roles = append(p.Roles, name)
 	}
 	return p, nil
