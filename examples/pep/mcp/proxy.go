@@ -15,7 +15,7 @@ import (
 )
 
 // grace is how long calls may go on after the client has closed its end.
-const grace = 2 * time.Second
+const grace = 10 * time.Second
 
 // undecided lists the requests that go to the server as they are. Any that is
 // neither here nor in gated is refused, since it could be a way round the policy.
@@ -41,23 +41,23 @@ type proxy struct {
 // relay runs until either side ends, and then closes both. The client's leaving
 // is no error.
 func relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Middleware) error {
-	toClient, err := client.Connect(ctx)
+	clientEnd, err := client.Connect(ctx)
 	if err != nil {
 		return err
 	}
-	defer toClient.Close()
-	toServer, err := server.Connect(ctx)
+	defer clientEnd.Close()
+	serverEnd, err := server.Connect(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
-	p := &proxy{client: toClient, server: &upstream{Connection: toServer}}
+	p := &proxy{client: clientEnd, server: &upstream{Connection: serverEnd}}
 	p.handle = middleware(p.server.handle)
 
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() { stop(fmt.Errorf("the server has ended: %w", p.fromServer(context.WithoutCancel(ctx)))) }()
 	// Closing also ends a write to a server that has stopped reading.
-	context.AfterFunc(running, func() { toServer.Close() })
+	context.AfterFunc(running, func() { serverEnd.Close() })
 
 	err = p.fromClient(running)
 	if running.Err() != nil {
@@ -67,7 +67,7 @@ func relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Mid
 	}
 	defer time.AfterFunc(grace, func() { stop(nil) }).Stop()
 	p.calls.Wait()
-	if exit := toServer.Close(); err != nil && ctx.Err() == nil {
+	if exit := serverEnd.Close(); err != nil && ctx.Err() == nil {
 		return errors.Join(err, exit)
 	}
 	return nil
@@ -82,10 +82,13 @@ func (p *proxy) fromServer(ctx context.Context) error {
 		if response, ok := message.(*jsonrpc.Response); ok && p.server.deliver(response) {
 			continue
 		}
-		if err := p.client.Write(ctx, message); err != nil {
-			return err
-		}
+		p.toClient(ctx, message)
 	}
+}
+
+// toClient leaves it to fromClient to notice that the client has gone.
+func (p *proxy) toClient(ctx context.Context, message jsonrpc.Message) {
+	_ = p.client.Write(context.WithoutCancel(ctx), message)
 }
 
 func (p *proxy) fromClient(ctx context.Context) error {
@@ -126,8 +129,7 @@ func (p *proxy) start(ctx context.Context, request *jsonrpc.Request) {
 		if _, coded := errors.AsType[*jsonrpc.Error](err); err != nil && !coded {
 			err = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
 		}
-		// If the client has gone, reading from it fails too.
-		_ = p.client.Write(context.WithoutCancel(ctx), &jsonrpc.Response{ID: request.ID, Result: result, Error: err})
+		p.toClient(ctx, &jsonrpc.Response{ID: request.ID, Result: result, Error: err})
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +20,9 @@ const (
 	askedTime = 24 * time.Hour // as long as the engine remembers the refusal
 	maxBlock  = 16 << 10
 )
+
+// fence matches a line such as ```yaml.
+var fence = regexp.MustCompile("(?m)^\\s*```.*$")
 
 func declareTool() *mcp.Tool {
 	return &mcp.Tool{
@@ -55,10 +58,10 @@ func (g *gate) declare(ctx context.Context, request *mcp.CallToolRequest) (mcp.R
 	if len(given.Block) > maxBlock {
 		return nil, refusal("The block is longer than the limit of 16 KiB.")
 	}
-	// The model may send the lines alone, or inside their fence.
+	// The model may send the lines alone, or inside any fence.
 	block := given.Block
 	if declare.Read(block) == nil {
-		block = "```" + declare.Tag + "\n" + strings.Trim(strings.TrimPrefix(strings.TrimSpace(block), "```yaml"), "`") + "\n```"
+		block = "```" + declare.Tag + "\n" + fence.ReplaceAllString(block, "") + "\n```"
 	}
 	if declare.Read(block) == nil {
 		return nil, refusal("The block cannot be read. Send one 'name: value' a line, as in the refusal.")

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"net/url"
 
 	"github.com/rungs/rungs/ladder"
@@ -25,7 +26,9 @@ func Observer(home string) ladder.Observer {
 			// The server decodes a URI, so a rule must see %2Eenv as .env.
 			uri, err := url.Parse(action.Resource)
 			switch {
-			case err != nil || uri.Scheme == "file" && uri.Path == "":
+			case err != nil:
+				return ladder.Observation{}, errors.New("a resource's URI is not valid") // err quotes it
+			case uri.Scheme == "file" && uri.Path == "":
 				return ladder.Observation{Effects: []ladder.Effect{{Unreadable: record.FieldResource}}}, nil
 			case uri.Scheme != "file":
 				return ladder.Observation{}, nil

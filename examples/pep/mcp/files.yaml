@@ -1,0 +1,34 @@
+# A policy for @modelcontextprotocol/server-filesystem.
+zone: files
+default: block
+
+facts:
+  draft:
+    type: bool
+    ask: Is this file a draft? Read it first.
+    evidence:
+      - {from: read_text_file, value: result.content.startsWith("DRAFT"), max_age: 10m}
+
+actions:
+  read_text_file: {kind: read}
+  list_directory: {kind: read}
+  write_file: {kind: write}
+  edit_file: {kind: write}
+  move_file: {kind: write}
+
+policies:
+  - id: files
+    fallback: block
+    rules:
+      - {id: read, statement: Files may be read., severity: allow, kinds: [read]}
+      - {id: write, statement: Files may be written., severity: allow, actions: [write_file, edit_file]}
+      - {id: move, statement: A person approves each move., severity: require_approval, actions: [move_file]}
+      - id: secrets
+        statement: Secrets stay out of the conversation.
+        severity: absolute_ban
+        when: glob("**/.env", resource)
+      - id: drafts
+        statement: Only drafts are changed.
+        severity: hard_block
+        actions: [write_file, edit_file]
+        when: "!facts.draft"
