@@ -97,6 +97,7 @@ func (p *pass) begin() {
 	}
 	p.txn = state.Begin(p.ctx, p.engine.store, p.engine.namespace, p.now)
 	p.action, p.rec.Rung = p.given, record.RungRule
+	p.action.Scope = withoutBlanks(p.given.Scope)
 	if p.manner != previewing {
 		p.rec.ID = state.NewID("cns-", p.now)
 	}
@@ -162,9 +163,7 @@ func (p *pass) flag(flag record.Flag) {
 // sentDigests identifies the action as it was sent, less what the host updates.
 func (p *pass) sentDigests() record.Digests {
 	if p.sent.Action == "" {
-		sent := p.action
-		sent.Args = p.sentArgs
-		p.sent = record.Digest(&sent, p.engine.digestKey)
+		p.sent = p.digestsWith(p.sentArgs)
 	}
 	return p.sent
 }
@@ -175,9 +174,15 @@ func (p *pass) finalDigests() record.Digests {
 		return p.sentDigests()
 	}
 	if p.final.Action == "" {
-		p.final = record.Digest(&p.action, p.engine.digestKey)
+		p.final = p.digestsWith(p.action.Args)
 	}
 	return p.final
+}
+
+func (p *pass) digestsWith(args map[string]any) record.Digests {
+	a := p.given
+	a.Args = args
+	return record.Digest(&a, p.engine.digestKey)
 }
 
 func (p *pass) subject() review.Subject {

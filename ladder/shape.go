@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,19 @@ func (p *pass) checkShape() bool {
 func (p *pass) fits(misfits []string) bool {
 	return len(misfits) == 0 ||
 		p.passes(p.guards.Object("shape", guards.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
+}
+
+// withoutBlanks takes an empty value for one that is left out. A condition that
+// compared it would be false, where it should be undecided.
+func withoutBlanks(scope map[string]string) map[string]string {
+	for _, value := range scope {
+		if value == "" {
+			scope = maps.Clone(scope)
+			maps.DeleteFunc(scope, func(_, value string) bool { return value == "" })
+			break
+		}
+	}
+	return scope
 }
 
 // scopeMisfits also notes the part of the scope that fits, for the record.
@@ -66,9 +80,8 @@ func dimensionsOf(scope map[string][]string) (dimensions []dimension) {
 	return dimensions
 }
 
-// takes counts an empty value as one that is left out.
 func (d dimension) takes(value string) bool {
-	return len(d.values) == 0 || value == "" || d.values[value]
+	return len(d.values) == 0 || d.values[value]
 }
 
 func (z *zone) inScope(name, value string) bool {

@@ -82,3 +82,10 @@ cases:
           rules: [{id: keep, statement: Keep it., severity: hard_block, kinds: [delete], rows: [{when: args.size > 1}, {when: has(args.all)}]}]
     steps:
       - {decide: {args: {all: true}}, want: {next: wait, rule: keep, required_context: []}}
+
+  - name: an empty scope value is missing in a condition, as it is in a row
+    with:
+      scope: {region: [eu, us], tenant: []}
+      policies: [{id: p, rules: [{id: local, statement: Not here., severity: hard_block, when: 'scope.region == "eu" || scope.tenant == "t1"'}]}]
+    steps:
+      - {decide: {scope: {region: "", tenant: ""}}, want: {verdict: blocked, required_context: [scope.region, scope.tenant]}}
