@@ -52,10 +52,13 @@ func (p *pass) deliver(calls []call) {
 	for _, flag := range flags {
 		p.flag(flag)
 	}
-	p.rec.Reason = sentences(append(summary(calls), advice[next])...)
+	if p.rec.Reason = sentences(summary(calls)...); p.manner == previewing {
+		return
+	}
+	p.rec.Reason += " " + advice[next]
 
 	onlyToAgent := !slices.ContainsFunc(calls, func(c call) bool { return c.Delivery != severity.ToAgent })
-	if p.manner != previewing && (next != Prompt || !onlyToAgent) {
+	if next != Prompt || !onlyToAgent {
 		f := p.fileOf(calls, p.subject())
 		f.Review.LetThrough, f.Prompted = p.rec.LetThrough(), next == Prompt && calls[0].Hold
 		p.rec.Review, p.prompted = review.Open(&p.txn, f), f.Prompted

@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -108,8 +109,10 @@ func (p *pass) setEffects(observed []Effect) {
 	p.effects, p.guessed = p.effects[:0], p.guessed[:0]
 	for _, e := range observed {
 		effect := severity.Effect{Effect: e}
-		if e.Kind == "" && e.Resource == "" && p.own.NoResource != noResource {
-			effect.Resource, effect.NoResource = p.own.Resource, p.own.NoResource
+		// Of a tool that it does not know, the Observer's resource is a stopgap.
+		// It must not stand in for one that the policy names and cannot work out.
+		if e.Kind == "" && p.own.NoResource != noResource {
+			effect.Resource, effect.NoResource = cmp.Or(e.Resource, p.own.Resource), p.own.NoResource
 		}
 		// What the Observer could not read, no declaration and no guess can tell.
 		if e.Unreadable&record.FieldKind != 0 {

@@ -118,19 +118,25 @@ func (r *reader) address(by caller, e record.Effect, text string) {
 
 // url adds the effect of fetching text, which may lack its scheme or name a file.
 func (r *reader) url(by caller, text string) {
-	prefix := strings.ToLower(scheme.FindString(text))
-	switch prefix {
-	case "file://":
-		name := hole
-		if parsed, err := url.Parse(text); err == nil {
-			name = parsed.Path
-		}
-		r.file(by, record.Effect{Kind: record.Read}, word{text: name}, []string{hole})
+	switch {
+	case isFileURL(text):
+		r.fileURL(by, record.Effect{Kind: record.Read}, text)
 		return
-	case "":
+	case !scheme.MatchString(text):
 		text = "http://" + text
 	}
 	r.address(by, record.Effect{Kind: record.Network}, text)
+}
+
+func isFileURL(text string) bool { return strings.EqualFold(scheme.FindString(text), "file://") }
+
+// fileURL decodes the path as its reader will, so that %2Eenv is .env.
+func (r *reader) fileURL(by caller, e record.Effect, text string) {
+	name := hole
+	if parsed, err := url.Parse(text); err == nil && parsed.Path != "" {
+		name = parsed.Path
+	}
+	r.file(by, e, word{text: name}, []string{hole})
 }
 
 // remoteAddress gives the address that a URL or a host:path names.

@@ -57,6 +57,7 @@ func TestTools(t *testing.T) {
 		{"mcp__fs__move", args{"source": ".env", "destination": "~/b", "target": "main"}, "open /home/me/b; open /app/.env"},
 		{"mcp__fs__edit", args{"edits": []any{args{"filePath": "my notes"}}, "xpath": "a"}, "open /app/my notes"},
 		{"mcp__web__get", args{"link": "https://me:otter@example.com/a?otter"}, "open https://example.com/a"},
+		{"mcp__web__get", args{"link": "FILE://localhost/app/%2Eenv"}, "open /app/.env"},
 		{"mcp__pc__start_process", args{"command": "deploy"}, "open; deploy"},
 		{"mcp__pc__do", args{"cmd": "rm /a"}, "open; rm /a; delete /a"},
 		{"str_replace_editor", args{"command": "view", "path": "/a"}, "open /a"},

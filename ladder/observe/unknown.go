@@ -75,14 +75,16 @@ func (r *reader) resource(key, text string, dirs []string) bool {
 		return false
 	}
 	oneWord := !strings.ContainsAny(text, " \t")
-	name, isFile := strings.CutPrefix(text, "file://")
+	isAddress := scheme.MatchString(text) && !proseKey.MatchString(key)
 	switch {
-	case !isFile && oneWord && scheme.MatchString(text) && !proseKey.MatchString(key):
+	case isAddress && isFileURL(text):
+		r.fileURL(caller{}, record.Effect{}, text)
+	case isAddress && oneWord:
 		r.address(caller{}, record.Effect{}, text)
 	case pathKey.MatchString(key),
-		rooted.MatchString(name) && !proseKey.MatchString(key),
+		rooted.MatchString(text) && !proseKey.MatchString(key),
 		oneWord && placeKey.MatchString(key) && looksLikeFile(text):
-		r.file(caller{}, record.Effect{}, r.toolPath(name), dirs)
+		r.file(caller{}, record.Effect{}, r.toolPath(text), dirs)
 	default:
 		return false
 	}

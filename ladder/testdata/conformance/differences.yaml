@@ -1,4 +1,4 @@
-# Where the engine once differed from the model in internal/laws.
+# Where the engine was once wrong, most of them found by the model in internal/laws.
 action: {session: s1, principal: {id: agent}, name: deploy}
 policy:
   zone: z
@@ -89,3 +89,14 @@ cases:
       policies: [{id: p, rules: [{id: local, statement: Not here., severity: hard_block, when: 'scope.region == "eu" || scope.tenant == "t1"'}]}]
     steps:
       - {decide: {scope: {region: "", tenant: ""}}, want: {verdict: blocked, required_context: [scope.region, scope.tenant]}}
+
+  - name: a path that the Observer finds does not stand in for the policy's resource
+    with:
+      actions: {drop: {resource: args.db}}
+      policies: [{id: p, rules: [{id: prod, statement: Not prod., severity: hard_block, when: 'resource == "prod"'}]}]
+    host: {observer: builtin}
+    action: {name: drop}
+    steps:
+      - {decide: {args: {db: prod, backup_path: /tmp/a}}, want: {verdict: blocked, cited: [prod]}}
+      - {decide: {args: {db: test, backup_path: /tmp/a}}, want: {verdict: allowed}}
+      - {decide: {args: {backup_path: /tmp/a}}, want: {verdict: blocked, required_context: [args.db]}}
