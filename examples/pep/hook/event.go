@@ -49,7 +49,8 @@ func readEvent(stdin io.Reader) (*event, error) {
 	return &e, nil
 }
 
-// decodeJSON is json.Unmarshal that keeps every digit of a number.
+// decodeJSON is json.Unmarshal that keeps every digit of a number. It is not
+// strict, since agents cut long output short in the middle of a character.
 func decodeJSON(text []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

@@ -88,7 +88,7 @@ func summarize(out io.Writer, entry record.Sealed) error {
 	for _, effect := range r.Effects {
 		touched = append(touched, cmp.Or(effect.Resource, effect.Program))
 	}
-	what := shorten(strings.TrimSpace(r.Action+" "+strings.Join(touched, " ")), 100)
+	what := shorten(strings.TrimSpace(r.Action+" "+strings.Join(slices.Compact(touched), " ")), 100)
 	show(r.Time, r.ID, string(r.Verdict), r.Principal, what, r.Rule)
 	return nil
 }
