@@ -113,5 +113,15 @@ func (l *loader) finish() (*Policy, error) {
 	if len(l.faults.findings) > 0 {
 		return nil, l.faults.sorted()
 	}
-	return compile(doc, patternOrder, env, l.warnings.sorted())
+	policy, err := compile(doc, patternOrder, env)
+	if err != nil {
+		return nil, err
+	}
+	policy.warnings = l.warnings.sorted()
+	for _, p := range l.parts {
+		if p.name != "" {
+			policy.files = append(policy.files, p.name)
+		}
+	}
+	return policy, nil
 }

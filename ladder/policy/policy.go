@@ -21,6 +21,7 @@ type Policy struct {
 	text     string
 	version  string
 	warnings []Fault
+	files    []string
 }
 
 // Compiled is the parts of a Policy that an engine drives. They must not be changed.
@@ -48,11 +49,14 @@ func (p *Policy) Text() string { return p.text }
 // Warnings returns what lint found: things that load, and can never apply.
 func (p *Policy) Warnings() []Fault { return slices.Clone(p.warnings) }
 
+// Files returns the names of the files that were read, the policy's own first.
+func (p *Policy) Files() []string { return slices.Clone(p.files) }
+
 // Compiled returns the compiled parts, for use without an engine.
 func (p *Policy) Compiled() Compiled { return p.compiled }
 
 // compile takes over a merged and valid document.
-func compile(doc *Document, patternOrder []string, env *expr.Env, warnings []Fault) (*Policy, error) {
+func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, error) {
 	defer env.Trim()
 	c := Compiled{
 		Zone: doc.Zone, Mode: cmp.Or(doc.Mode, severity.Enforce), Scope: doc.Scope,
@@ -78,5 +82,5 @@ func compile(doc *Document, patternOrder []string, env *expr.Env, warnings []Fau
 	for _, pattern := range patternOrder {
 		hash.Write([]byte("\x00" + pattern))
 	}
-	return &Policy{c, string(text), "pv-" + hex.EncodeToString(hash.Sum(nil)[:16]), warnings}, nil
+	return &Policy{compiled: c, text: string(text), version: "pv-" + hex.EncodeToString(hash.Sum(nil)[:16])}, nil
 }

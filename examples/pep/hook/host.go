@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/examples/pep/internal/policyfile"
 	"github.com/rungs/rungs/examples/pep/internal/state"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/classify"
@@ -27,17 +28,18 @@ const (
 type host struct {
 	line *commandLine
 	// agent is nil in a command that a person runs.
-	agent       *agent
-	engine      *ladder.Engine
-	store       *state.Store
-	digestKey   []byte
-	policyFiles []string
+	agent     *agent
+	engine    *ladder.Engine
+	store     *state.Store
+	digestKey []byte
 }
 
 func open(ctx context.Context, line *commandLine, a *agent) (*host, error) {
 	h := &host{line: line, agent: a}
-	loaded, err := h.loadPolicy()
-	if err != nil {
+	loaded, err := policyfile.Load(line.policy)
+	if _, faulty := errors.AsType[policy.Faults](err); faulty {
+		return nil, fmt.Errorf("the policy is faulty:\n%w", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := makePrivate(line.state); err != nil {
@@ -72,25 +74,6 @@ func openExisting(ctx context.Context, line *commandLine) (*host, error) {
 	return open(ctx, line, nil)
 }
 
-// loadPolicy notes each file that it reads, so that includes are protected too.
-func (h *host) loadPolicy() (*ladder.Policy, error) {
-	loaded, err := ladder.Load(openFunc(func(name string) (fs.File, error) {
-		h.policyFiles = append(h.policyFiles, "/"+name)
-		return os.Open("/" + name)
-	}), strings.TrimPrefix(h.line.policy, "/"))
-	if faults, ok := errors.AsType[policy.Faults](err); ok {
-		for i := range faults {
-			faults[i].File = "/" + faults[i].File
-		}
-		return nil, fmt.Errorf("the policy is faulty:\n%w", faults)
-	}
-	return loaded, err
-}
-
-type openFunc func(name string) (fs.File, error)
-
-func (f openFunc) Open(name string) (fs.File, error) { return f(name) }
-
 // makePrivate leaves alone a folder that has other uses, such as /tmp.
 func makePrivate(folder string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
@@ -114,7 +97,10 @@ func makePrivate(folder string) error {
 
 // protected lists the hook's own files, as named and with their links resolved.
 func (h *host) protected() []string {
-	paths := append([]string{h.line.state, executable()}, h.policyFiles...)
+	paths := []string{h.line.state, executable()}
+	for _, name := range h.engine.Policy().Files() {
+		paths = append(paths, "/"+name)
+	}
 	for _, path := range paths {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			paths = append(paths, resolved)

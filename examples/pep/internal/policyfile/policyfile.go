@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	_ "time/tzdata" // a policy may name a time zone that this machine lacks
 
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/policy"
