@@ -80,6 +80,16 @@ func (k *storeKit) expectations() {
 	k.conflict("a wrong expectation with nothing to write", store.Commit{Expect: []store.Expect{{Key: "item/a"}}})
 
 	last := k.get("item/a").Version
+	recording := func(id string, expect ...store.Expect) store.Commit {
+		return store.Commit{Expect: expect, Entry: k.entry(id, 0)}
+	}
+	current, absent := store.Expect{Key: "item/a", Version: last}, store.Expect{Key: `item/"none\`}
+	k.commit("an entry whose expectations hold", recording("kept", current, absent))
+	k.conflict("an entry that expects an old version", recording("stale", absent, store.Expect{Key: "item/a", Version: old}))
+	k.conflict("an entry that expects a key that exists to be absent", recording("stale", current, store.Expect{Key: "item/b"}))
+	k.in("other").conflict("an entry that expects another namespace's version", recording("stale", current))
+	k.finds(store.Query{}, k.entry("kept", 0))
+
 	k.write(store.Write{Key: "item/a", Delete: true})
 	k.conflict("expecting the version of a deleted key", expecting(last, "item/a"))
 	k.commit("expecting a deleted key to be absent", expecting(0, "item/b"))

@@ -30,14 +30,16 @@ func BenchmarkDecide(b *testing.B) {
 			fill(b, full)
 			db := empty.open(b)
 			now := ladder.WithClock(ladder.ClockFunc(func() time.Time { return start.Add(b.Elapsed()) }))
-			inEmpty, inFull := shopIn(b, storeIn(b, db), now), shopIn(b, full.store(b), now)
+			inEmpty, inFull := engineIn(b, stateless, storeIn(b, db), now), engineIn(b, stateless, full.store(b), now)
+			inShop := engineIn(b, shop, kind.create(b).store(b), now)
 			sample := decide(b, inEmpty, action("get_orders", "count", 1), ladder.Run).Record
 
 			insert := &side{name: "inserts/s", step: inserting(b, empty.Driver, db, []byte(sample))}
-			stateless := &side{name: "decisions/s", step: deciding(b, inEmpty, action("get_orders", "count", 1))}
+			plain := &side{name: "decisions/s", step: deciding(b, inEmpty, action("get_orders", "count", 1))}
 			filled := &side{name: "full-decisions/s", step: deciding(b, inFull, action("get_orders", "count", 1))}
-			charging := &side{name: "budget-decisions/s", step: deciding(b, shopIn(b, kind.create(b).store(b), now), action("credit", "amount", 1))}
-			sides := []*side{insert, stateless, filled, charging}
+			reading := &side{name: "reading-decisions/s", step: deciding(b, inShop, action("get_orders", "count", 1))}
+			charging := &side{name: "budget-decisions/s", step: deciding(b, inShop, action("credit", "amount", 1))}
+			sides := []*side{insert, plain, filled, reading, charging}
 			steps := 0
 			for ; b.Loop(); steps += turn {
 				for _, s := range sides {
@@ -51,8 +53,8 @@ func BenchmarkDecide(b *testing.B) {
 			for _, s := range sides {
 				b.ReportMetric(float64(steps)/s.spent.Seconds(), s.name)
 			}
-			b.ReportMetric(insert.spent.Seconds()/stateless.spent.Seconds(), "of-insert-rate")
-			b.ReportMetric(filled.spent.Seconds()/stateless.spent.Seconds(), "full/empty-time")
+			b.ReportMetric(insert.spent.Seconds()/plain.spent.Seconds(), "of-insert-rate")
+			b.ReportMetric(filled.spent.Seconds()/plain.spent.Seconds(), "full/empty-time")
 			b.ReportMetric(float64(len(sample)), "B/record")
 			b.ReportMetric(0, "ns/op")
 		})

@@ -13,13 +13,18 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-const shop = `
+// stateless is a policy under which a decision reads no state.
+const stateless = `
 zone: shop
 default: allow
 policies:
   - id: orders
     rules:
       - {id: no-bulk, statement: Orders are read a few at a time., severity: hard_block, actions: [get_orders], when: args.count > 100}
+`
+
+// shop can hold an action, so each decision also looks for a reviewer's denial.
+const shop = stateless + `
 actions:
   refund: {guards: [{policy: refunds}]}
   credit: {guards: [{policy: credits}, {policy: calls}]}
@@ -47,9 +52,11 @@ func newEngine(text string, s store.Store, options ...ladder.Option) (*ladder.En
 	return ladder.New(policy, append([]ladder.Option{ladder.WithStore(s), ladder.WithClock(still)}, options...)...)
 }
 
-func shopIn(t testing.TB, s store.Store, options ...ladder.Option) *ladder.Engine {
+func shopIn(t testing.TB, s store.Store) *ladder.Engine { return engineIn(t, shop, s) }
+
+func engineIn(t testing.TB, policy string, s store.Store, options ...ladder.Option) *ladder.Engine {
 	t.Helper()
-	engine, err := newEngine(shop, s, options...)
+	engine, err := newEngine(policy, s, options...)
 	check(t, err)
 	return engine
 }
@@ -114,7 +121,7 @@ func TestAStatelessDecisionIsOneWrite(t *testing.T) {
 	db := newSQLite(t).open(t)
 	db.SetMaxOpenConns(1) // total_changes counts for one connection
 	s := &spy{Store: storeIn(t, db)}
-	engine := shopIn(t, s)
+	engine := engineIn(t, stateless, s)
 	decide(t, engine, action("get_orders", "count", 1), ladder.Run) // this one also keeps the policy
 
 	before := number(t, db, "SELECT total_changes()")

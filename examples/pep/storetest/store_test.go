@@ -29,14 +29,15 @@ func TestConformance(t *testing.T) {
 // crowd makes charges from many goroutines, and wants every one kept.
 func crowd(t *testing.T, stores ...store.Store) {
 	t.Helper()
-	const goroutines, each = 8, 10
+	const goroutines, each = 8, 6
 	var wg sync.WaitGroup
 	for g := range goroutines {
 		wg.Go(func() {
 			s := stores[g%len(stores)]
 			for i := range each {
 				_, err := s.Records(t.Context(), zone, store.Query{Limit: 1})
-				if err := errors.Join(err, s.Commit(t.Context(), zone, charge(fmt.Sprint(g, "-", i)))); err != nil {
+				reading := s.Commit(t.Context(), "another", store.Commit{Expect: []store.Expect{{Key: "a"}}, Entry: entry(fmt.Sprint(g, "-", i))})
+				if err := errors.Join(err, reading, s.Commit(t.Context(), zone, charge(fmt.Sprint(g, "-", i)))); err != nil {
 					t.Error(err)
 				}
 			}

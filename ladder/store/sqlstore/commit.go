@@ -28,7 +28,7 @@ const (
 		WHERE namespace = $1 AND key = $2 AND expires + 0 > $7 AND (whole, frac) <= ($8, $9)`
 )
 
-// Commit implements [store.Store]. A commit with only an entry is one INSERT.
+// Commit implements [store.Store]. A commit that changes no state is one INSERT.
 //
 // An error other than [store.ErrConflict] leaves it open whether c was
 // applied, since a connection can fail after the database has committed. It
@@ -39,11 +39,11 @@ func (s *Store) Commit(ctx context.Context, namespace string, c store.Commit) er
 	if err != nil {
 		return err
 	}
-	if len(written) == 0 {
-		return s.write(ctx, "committing", func() error { return s.append(ctx, nil, namespace, &c.Entry) })
-	}
 	c.Adds = slices.SortedFunc(slices.Values(c.Adds), func(a, b store.Add) int { return strings.Compare(a.Key, b.Key) })
 	err = s.write(ctx, "committing", func() error {
+		if len(c.Writes)+len(c.Adds) == 0 && c.Entry.ID != "" {
+			return s.append(ctx, nil, namespace, &c.Entry, c.Expect)
+		}
 		return s.transact(ctx, func(tx *sql.Tx) error {
 			if err := s.lockKeys(ctx, tx, namespace, written); err != nil {
 				return err
@@ -111,8 +111,10 @@ func (ch change) apply(ctx context.Context, c *store.Commit) error {
 			return err
 		}
 	}
-	if err := ch.append(ctx, ch.tx, ch.namespace, &c.Entry); err != nil {
-		return err
+	if c.Entry.ID != "" {
+		if err := ch.append(ctx, ch.tx, ch.namespace, &c.Entry, nil); err != nil {
+			return err
+		}
 	}
 	return ch.sweepSome(ctx, c)
 }

@@ -21,11 +21,16 @@ type dialect struct {
 	getItems, getVersions string
 	// sweepItems takes a namespace, a time and the most rows to delete.
 	sweepItems string
+	// appendIfUnchanged takes an entry, and a JSON object of expected versions.
+	appendIfUnchanged string
 }
 
 const (
-	sqliteKeys   = ` FROM rungs_items WHERE namespace = $1 AND key IN (SELECT value FROM json_each($2))`
-	postgresKeys = ` FROM rungs_items WHERE namespace = $1 AND key = ANY (ARRAY(SELECT json_array_elements_text($2::text::json)))`
+	sqliteKeys = ` FROM rungs_items WHERE namespace = $1 AND key IN (SELECT value FROM json_each($2))`
+	// The LIMIT forces a lookup for each key. Given a list, the planner reads
+	// a whole namespace that it takes to be small, and keeps that plan.
+	postgresKeys = ` FROM json_array_elements_text($2::text::json) AS wanted (name),
+		LATERAL (SELECT * FROM rungs_items WHERE namespace = $1 AND key = name LIMIT 1) AS item`
 )
 
 func sqlite() *dialect {
@@ -39,6 +44,7 @@ func sqlite() *dialect {
 		getVersions: `SELECT key, version` + sqliteKeys,
 		sweepItems: `DELETE FROM rungs_items WHERE rowid IN (
 			SELECT rowid FROM rungs_items WHERE namespace = $1 AND expires <= $2 LIMIT $3)`,
+		appendIfUnchanged: appendIfUnchanged(`json_each($12)`),
 	}
 }
 
@@ -57,6 +63,7 @@ func postgres() *dialect {
 		sweepItems: `DELETE FROM rungs_items WHERE ctid = ANY (ARRAY(
 			SELECT ctid FROM rungs_items WHERE namespace = $1 AND expires <= $2
 			ORDER BY expires LIMIT $3 FOR UPDATE SKIP LOCKED))`,
+		appendIfUnchanged: appendIfUnchanged(`json_each_text($12::text::json)`),
 	}
 }
 

@@ -94,9 +94,14 @@ func (s *search) span(table string) string {
 // fields is the conditions on the journal's own columns.
 func (s *search) fields() (where string) {
 	for _, f := range s.filters() {
-		if f.value != "" && f.column != "flag" {
-			where += " AND j." + f.column + " = " + s.arg(term(f.value))
+		if f.value == "" || f.column == "flag" {
+			continue
 		}
+		column := "j." + f.column
+		if s.ID != "" && f.column != "id" {
+			column += " || ''" // so that no planner prefers this column's index
+		}
+		where += " AND " + column + " = " + s.arg(term(f.value))
 	}
 	return where
 }

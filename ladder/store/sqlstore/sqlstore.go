@@ -59,7 +59,7 @@ func (s *Store) open(ctx context.Context) (err error) {
 		return err
 	}
 	s.turn = make(chan struct{}, 1)
-	return s.prepare(ctx, s.lock, s.getItems, s.getVersions, putItem, deleteItem, addToCounter, appendEntry)
+	return s.prepare(ctx, s.lock, s.getItems, s.getVersions, putItem, deleteItem, addToCounter, appendEntry, s.appendIfUnchanged)
 }
 
 // keepMemory stops the pool from opening a second, empty database beside one

@@ -43,14 +43,16 @@ CREATE TABLE rungs_flags (
 );
 
 CREATE FUNCTION rungs_index_flags() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    one text;
 BEGIN
     IF TG_OP = 'INSERT' THEN
         INSERT INTO rungs_flags
         SELECT new.namespace, json_array_elements_text(new.flags::json), new.at, new.seq;
     ELSE
-        DELETE FROM rungs_flags
-        WHERE namespace = old.namespace AND flag = ANY (ARRAY(SELECT json_array_elements_text(old.flags::json)))
-            AND at = old.at AND seq = old.seq;
+        FOR one IN SELECT json_array_elements_text(old.flags::json) LOOP
+            DELETE FROM rungs_flags WHERE namespace = old.namespace AND flag = one AND at = old.at AND seq = old.seq;
+        END LOOP;
     END IF;
     RETURN NULL;
 END
