@@ -1,0 +1,90 @@
+package laws
+
+import (
+	"time"
+
+	"github.com/rungs/rungs/record"
+)
+
+// A history draws steps. Most of the ladder is reached only by retries, so it
+// keeps to a few actions, and watches the model to see which are worth retrying.
+type history struct {
+	dice
+	scenario
+	model   *model
+	few     []record.Action
+	current record.Action
+	last    outcome
+}
+
+func (d dice) scenario(steps int) scenario {
+	h := history{dice: d, scenario: scenario{Policy: d.zone(), Host: d.host()}, current: d.action()}
+	h.model, h.few = newModel(h.scenario), []record.Action{h.current, d.vary(h.current), d.action()}
+	for len(h.Steps) < steps {
+		h.next()
+	}
+	return h.scenario
+}
+
+func (h *history) add(s step) {
+	h.Steps = append(h.Steps, s)
+	if out := h.model.do(s); s.action() != nil {
+		h.last = out
+	} else if s.Answer != nil && !out.Err {
+		h.last.Review = 0
+	}
+}
+
+func (h *history) next() {
+	d := h.dice
+	switch n := d.below(64); {
+	case n < 1 || n < 12 && h.last.Review != 0:
+		h.add(step{Answer: &answer{By: d.reviewer(), Approve: !d.oneIn(4), Reach: rarely(d, 4, "zone", "similar"), Back: rarely(d, 8, 1, 2)}})
+	case n < 46:
+		h.attempt()
+	case n < 49:
+		look := h.current
+		look.Name, look.Playbook = "look", ""
+		h.add(step{Decide: &look})
+		h.add(step{Report: d.report()})
+	case n < 53:
+		h.add(step{Report: d.report()})
+	case n < 55:
+		h.add(step{Override: d.override(h.model.zone)})
+	case n < 56:
+		h.add(step{Revoke: true})
+	case n < 57:
+		h.add(step{Swap: d.revise(h.model.zone)})
+	case n < 60:
+		other := d.host()
+		if other.Classifier = h.Host.Classifier; d.oneIn(2) {
+			other.Observer = h.model.host.Observer
+		}
+		h.add(step{Host: &other})
+	default:
+		h.add(step{Advance: duration(pick(d, time.Second, 59*time.Second, time.Minute, time.Hour, 23*time.Hour, day, 6*day, 29*day))})
+	}
+}
+
+func (h *history) attempt() {
+	d := h.dice
+	settled := h.last.Questions == nil && h.last.Verdict != "approval_required"
+	plain := settled && h.last.Rung == "rule" && h.last.Flags == nil
+	if plain && d.oneIn(2) || settled && d.oneIn(4) || d.oneIn(16) {
+		h.current = d.action()
+		h.few[d.below(len(h.few))] = h.current
+	} else if d.oneIn(4) {
+		h.current = pick(d, h.few[d.below(len(h.few))], d.vary(h.current))
+	}
+	if !d.oneIn(8) {
+		h.current = d.retry(h.current)
+	}
+	switch a := h.current; d.below(12) {
+	case 0:
+		h.add(step{Check: &a})
+	case 1:
+		h.add(step{Preview: &a})
+	default:
+		h.add(step{Decide: &a})
+	}
+}

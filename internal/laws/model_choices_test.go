@@ -1,0 +1,145 @@
+package laws
+
+import (
+	"slices"
+
+	"github.com/rungs/rungs/record"
+)
+
+// The model was written from the specified behaviour alone. Where that is
+// silent it follows the engine, and these are all such choices.
+//
+// The pipeline
+//   - Arguments and scope are checked before the Observer runs; a form's types in phase 3.
+//   - An action with no resource has a missing one. A number may serve as one.
+//   - A failed Observer blocks, unless the zone enforces nothing at all.
+//   - set_by: agent takes an argument from anyone.
+//   - A form's missing field is an objection, which effect: ask turns into a hold.
+//   - A reusable policy applies once for each mode and effect that it is named with.
+//   - A budget counts an excess that its guard lets through. A monitored one does
+//     not count what it would refuse.
+//   - Refusals after the update phase have phase 6; those of the ladder, phase 4;
+//     that of a denied hold, phase 7. Preview skips what reads an updated argument.
+//   - The same action, and a repeat, are told without the arguments that the host
+//     updates. A repeat writes no record. Preview gives none, and Check starts
+//     none with its questions.
+//   - A session's tasks, identifiers, evidence and counters lapse 7 days after
+//     their last write. A report comes within 24 hours.
+//
+// Rules
+//   - A rule has one rank for all effects. One that reads nothing of an effect is
+//     about all of them at once, so an override or an answer must reach them all.
+//   - Lifted rules stay cited, and an override also lifts a rule that is undecided.
+//     A disabled rule cannot be overridden.
+//   - A Classifier that gives no guess has used no rung; a standing answer, the fourth.
+//   - Holds are in the order of their phases, and those of rules in phase 3 even if
+//     judged later: unreadable, then fired, then the default.
+//   - Among equal outcomes for would, guards come first, then holds, then
+//     questions. An approval_required has ask if any rule would have asked.
+//
+// Questions
+//   - An exchange lasts 24 hours from its first refusal.
+//   - An assessment bears only on rules with assess.
+//   - Self-assessment and contradiction come before a standing denial, and
+//     verification before a standing approval, which does not apply either where
+//     the rule fails when tried.
+//   - Of the answers that make a rule fire, as few as suffice are admitted.
+//   - A blocked action does not have the flag unverified, nor a waiting one approved.
+//   - A fact with no about, in an action with no resource, is about the sole
+//     resource of its effects. A subject that cannot be told makes only equal
+//     arguments similar.
+//   - A rule's version includes its fallback, and no other setting of its policy.
+//
+// Reviews
+//   - Whoever an action is on behalf of may not answer its review.
+//   - Only a review opened at the first refusal closes by itself. It shows the holds
+//     gathered so far, and also closes when the action is let through without it.
+//   - Only an action's last review is reused; a prompted one, only by a prompt.
+//   - A later approval of an action replaces an earlier. A standing approval given
+//     while a denial stands is dropped. Of several approvers, the narrowest reach counts.
+//   - A denial blocks the final action also when the hold no longer arises.
+//
+// After a swap, a policy in which nothing can hold reads no denials, one in which
+// no rule can ask leaves exchanges and their reviews alone, and one with no
+// identifying field gives no identifiers (the generated ones always have one).
+
+const (
+	sessionLife  = 7 * day
+	reportWithin = day
+)
+
+func (r rule) readsEffect() bool {
+	return r.Kinds != nil || r.reads("kind") || r.reads("resource") || r.reads("effect.program")
+}
+
+// about returns the effects that a finding is about.
+func (f finding) about(effects []record.Effect) []record.Effect {
+	if !f.readsEffect() {
+		return effects
+	}
+	return effects[f.effect : f.effect+1]
+}
+
+// rankedAsOne gives the findings of one rule the same place in the order: that
+// of the most dimensions among those that fired, or else among all.
+func rankedAsOne(own []finding) []finding {
+	most, fired := 0, slices.ContainsFunc(own, func(f finding) bool { return f.holds })
+	for _, f := range own {
+		if f.holds == fired {
+			most = max(most, f.dimensions)
+		}
+	}
+	for i := range own {
+		own[i].dimensions = most
+	}
+	return own
+}
+
+// soleResource is the one resource of the effects, if all can be read.
+func soleResource(effects []record.Effect) string {
+	if len(effects) == 0 || slices.ContainsFunc(effects, func(e record.Effect) bool { return e.Unreadable != 0 || e.Resource != effects[0].Resource }) {
+		return ""
+	}
+	return effects[0].Resource
+}
+
+func (z *zone) enforcedRules() (rules []rule) {
+	for _, g := range z.Policies {
+		if z.mode(g.Mode) == "enforce" {
+			rules = append(rules, g.Rules...)
+		}
+	}
+	return rules
+}
+
+func (z *zone) enforcedGuards() (guards []guard) {
+	for _, a := range z.Actions {
+		guards = append(guards, a.Guards...)
+	}
+	for _, k := range z.Playbooks["book"].Tasks {
+		guards = append(guards, k.Guards...)
+	}
+	return filter(guards, func(g guard) bool { return z.mode(g.Mode) == "enforce" })
+}
+
+// enforces reports whether anything can stop an action.
+func (z *zone) enforces() bool {
+	return z.Mode != "monitor" || z.enforcedRules() != nil || len(z.enforcedGuards()) > 0
+}
+
+// holds reports whether anything can hold an action.
+func (z *zone) holds() bool {
+	byDefault := z.Default == "ask" || slices.ContainsFunc(keys(z.Actions), func(name string) bool { return z.Actions[name].Default == "ask" })
+	byRule := func(r rule) bool {
+		return r.Severity == "require_approval" || r.Severity == "hard_block" && r.readsEffect()
+	}
+	byGuard := func(g guard) bool { return g.Approval != nil || g.Effect == "ask" || z.Reusable[g.Policy].Smart != "" }
+	return byDefault && z.Mode != "monitor" || z.asks() || slices.ContainsFunc(z.enforcedRules(), byRule) || slices.ContainsFunc(z.enforcedGuards(), byGuard)
+}
+
+// asks reports whether any enforced rule can put a question.
+func (z *zone) asks() bool {
+	return slices.ContainsFunc(z.enforcedRules(), func(r rule) bool {
+		return r.Assess != "" || slices.ContainsFunc(keys(z.Facts), func(name string) bool { return z.Facts[name].Ask != "" && r.reads("facts."+name) })
+	})
+}

@@ -1,0 +1,241 @@
+package laws
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/record"
+)
+
+// A cond is a condition in a small grammar: Path Op Value with ==, != or >;
+// has(Path); Value in Path; and !, && or || over Of.
+type cond struct {
+	Op    string
+	Path  string
+	Value any
+	Of    []*cond
+}
+
+// MarshalText writes the condition in CEL.
+func (c *cond) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+func (c *cond) String() string {
+	switch c.Op {
+	case "&&", "||":
+		return fmt.Sprintf("(%s %s %s)", c.Of[0], c.Op, c.Of[1])
+	case "!":
+		return fmt.Sprintf("!(%s)", c.Of[0])
+	case "has":
+		return "has(" + c.Path + ")"
+	case "in":
+		return text(c.Value) + " in " + c.Path
+	}
+	return c.Path + " " + c.Op + " " + text(c.Value)
+}
+
+func (c *cond) reads(path string) bool {
+	return c != nil && (c.Path == path || slices.ContainsFunc(c.Of, func(part *cond) bool { return part.reads(path) }))
+}
+
+// A cause is why a condition is undecided. The greater is the stronger.
+type cause int
+
+const (
+	decided cause = iota
+	question
+	unreadable
+	missing
+	erred
+)
+
+// A truth is true, false, or undecided with all that it lacks.
+type truth struct {
+	holds        bool
+	cause        cause
+	needs, facts []string
+	onKind       bool // it lacks the kind
+	assess       bool // it is a question of meaning
+	misshapen    bool // it is false, for a value of the wrong type
+}
+
+var yes, no = truth{holds: true}, truth{}
+
+func (t truth) isFalse() bool { return t.cause == decided && !t.holds }
+
+func not(t truth) truth {
+	t.holds = t.isFalse()
+	return t
+}
+
+func and(a, b truth) truth {
+	if a.isFalse() || b.isFalse() {
+		return no
+	}
+	return truth{
+		holds: a.holds && b.holds, cause: max(a.cause, b.cause),
+		needs: union(a.needs, b.needs), facts: union(a.facts, b.facts), onKind: a.onKind || b.onKind,
+	}
+}
+
+func or(a, b truth) truth { return not(and(not(a), not(b))) }
+
+func lacks(path string) truth { return truth{cause: missing, needs: []string{path}} }
+
+// A view is all that a condition can read.
+type view struct {
+	*model
+	action  record.Action
+	effects []record.Effect
+	effect  record.Effect
+	result  map[string]any
+}
+
+func (v view) eval(c *cond) truth {
+	switch {
+	case c == nil:
+		return yes
+	case c.Op == "!":
+		return not(v.eval(c.Of[0]))
+	case c.Op == "&&":
+		return and(v.eval(c.Of[0]), v.eval(c.Of[1]))
+	case c.Op == "||":
+		return or(v.eval(c.Of[0]), v.eval(c.Of[1]))
+	}
+	value, doubt := v.read(c.Path)
+	switch {
+	case c.Op == "has":
+		return truth{holds: value != nil}
+	case value == nil:
+		return doubt
+	case c.Op == "in":
+		return truth{holds: slices.Contains(value.([]string), c.Value.(string))}
+	case reflect.TypeOf(value) != reflect.TypeOf(c.Value):
+		return truth{cause: erred}
+	case c.Op == ">":
+		return truth{holds: value.(int) > c.Value.(int)}
+	}
+	return truth{holds: (value == c.Value) == (c.Op == "==")}
+}
+
+// read returns the value at a path, or nil and why there is none.
+func (v view) read(path string) (value any, doubt truth) {
+	switch root, name, _ := strings.Cut(path, "."); {
+	case root == "facts":
+		return v.fact(name)
+	case root == "args":
+		value = v.action.Args[name]
+	case root == "result":
+		value = v.result[name]
+	case root == "scope" && v.action.Scope[name] != "":
+		value = v.action.Scope[name]
+	case path == "principal.id":
+		value = v.action.Principal.ID
+	case path == "principal.roles":
+		value = v.action.Principal.Roles
+	case path == "principal.attrs.level":
+		value = v.action.Principal.Attrs["level"]
+	case path == "kind" && v.effect.Kind == "":
+		return nil, truth{cause: unreadable, onKind: true}
+	case path == "kind":
+		value = v.effect.Kind
+	case path == "effect.program" && v.effect.Unreadable&record.FieldProgram != 0:
+		return nil, truth{cause: unreadable, onKind: v.effect.Kind == "" && v.host.Observer[v.action.Name].Effects == nil}
+	case path == "effect.program":
+		value = v.effect.Program
+	case path == "resource":
+		return v.resource()
+	}
+	if value == nil {
+		return nil, lacks(path)
+	}
+	return value, yes
+}
+
+// resource is the effect's. An effect that no Observer gave, which the model
+// marks by an empty resource, is on the action's.
+func (v view) resource() (any, truth) {
+	switch from := v.zone.Actions[v.action.Name].Resource; {
+	case v.effect.Unreadable&record.FieldResource != 0:
+		return nil, truth{cause: unreadable}
+	case v.effect.Resource != "":
+		return v.effect.Resource, yes
+	case v.action.Resource != "":
+		return v.action.Resource, yes
+	case from == "":
+		return nil, lacks("resource")
+	default:
+		value, doubt := v.subject(from)
+		if value == nil {
+			return nil, doubt
+		}
+		return fmt.Sprint(value), yes
+	}
+}
+
+func (v view) fact(name string) (any, truth) {
+	if value := v.action.Facts[name]; value != nil {
+		return value, yes
+	}
+	value, doubt := v.evidence(name)
+	switch {
+	case doubt.cause != decided:
+		return nil, doubt
+	case v.zone.Facts[name].Ask != "":
+		return nil, truth{cause: question, facts: []string{name}}
+	case value == nil:
+		return nil, lacks("facts." + name)
+	}
+	return value, yes
+}
+
+// subject is what a fact or a result is about.
+func (v view) subject(about string) (any, truth) {
+	v.effect = record.Effect{}
+	value, doubt := v.read(cmp.Or(about, "resource"))
+	switch {
+	case value == "":
+		return nil, lacks(about)
+	case value == nil && about == "" && soleResource(v.effects) != "":
+		return soleResource(v.effects), yes
+	}
+	return value, doubt
+}
+
+// evidence returns what is known of a fact, or nil: first from the action
+// itself, then from the latest result.
+func (v view) evidence(name string) (value any, doubt truth) {
+	f := v.zone.Facts[name]
+	var own, reported any
+	for _, e := range f.Evidence {
+		if e.From == "" {
+			own, _ = v.read(e.Value)
+		} else if subject, doubt := v.subject(f.About); subject == nil {
+			return nil, doubt
+		} else {
+			reported = v.seen[text(v.action.Session, name, subject)].at(v.now)
+		}
+	}
+	if value = cmp.Or(own, reported); !f.fits(value) {
+		return nil, truth{cause: erred}
+	}
+	return value, yes
+}
+
+// fits reports whether a value is absent or as declared.
+func (s shape) fits(value any) bool {
+	if value != nil && s.Values != nil {
+		return slices.Contains(s.Values, value)
+	}
+	switch value := value.(type) {
+	case bool:
+		return s.Type == "bool"
+	case int:
+		return s.Type == "number"
+	case string:
+		return s.Type == "string" || s.Type == "email" && strings.Contains(value, "@")
+	}
+	return value == nil
+}

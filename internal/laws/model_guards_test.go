@@ -1,0 +1,196 @@
+package laws
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rungs/rungs/record"
+)
+
+// describe returns a guard's phase and its name.
+func (t *attempt) describe(g guard) (phase int, name string) {
+	switch {
+	case g.Permission != nil:
+		phase, name = 1, "permission"
+	case g.Form != nil:
+		phase, name = 3, "form"
+	case g.Require != nil || t.zone.Reusable[g.Policy].Require != nil:
+		phase, name = 3, "require"
+	case g.Policy != "":
+		phase = 4
+	case g.Check != "":
+		phase, name = 5, g.Check
+	case g.Update != nil:
+		phase, name = 6, g.Update[keys(g.Update)[0]]
+	default:
+		phase, name = 7, "approval"
+	}
+	return phase, cmp.Or(g.Name, g.Policy, name)
+}
+
+func (t *attempt) sideOf(g guard) *side {
+	if t.zone.mode(g.Mode) == "monitor" {
+		return &t.monitored
+	}
+	return &t.enforced
+}
+
+func (t *attempt) updatedBy(g guard) []*side { return []*side{t.sideOf(g), &t.monitored} }
+
+// waits reports whether a guard reads an argument that is still to be updated.
+func (t *attempt) waits(g guard) bool {
+	shared := t.zone.Reusable[g.Policy]
+	return slices.ContainsFunc(t.sideOf(g).pending, func(path string) bool {
+		return g.When.reads(path) || g.Require.reads(path) || shared.Require.reads(path) ||
+			shared.Budget != nil && shared.Budget.Amount == path
+	})
+}
+
+func (t *attempt) runGuards(phase int) bool {
+	return t.run(filter(t.guards, func(g guard) bool { return !t.waits(g) }), phase, phase)
+}
+
+// run takes the guards that belong to one phase, during that or a later one.
+func (t *attempt) run(guards []guard, phase, during int) bool {
+	for _, g := range guards {
+		own, name := t.describe(g)
+		callsHost := g.Check != "" || g.Update != nil || t.zone.Reusable[g.Policy].Smart != ""
+		if own != phase || callsHost && t.call == "preview" {
+			continue
+		}
+		v := view{model: t.model, action: t.sideOf(g).action, effects: t.effects, effect: record.Effect{Kind: t.declared.Kind}}
+		passes, effect := v.eval(g.When), cmp.Or(g.Effect, "block")
+		if passes.isFalse() {
+			continue
+		}
+		if use := text(g.Policy, t.zone.mode(g.Mode), effect); g.Policy != "" && slices.Contains(t.applied, use) {
+			continue
+		} else if passes.holds {
+			t.applied = append(t.applied, use)
+			var mild bool
+			if passes, mild = t.test(g, v); mild && effect == "block" {
+				effect = "ask"
+			}
+		}
+		monitored := t.sideOf(g) == &t.monitored
+		switch {
+		case passes.holds, effect == "warn" && monitored:
+		case effect == "warn":
+			t.flag("warning")
+		case effect == "block" || passes.cause != decided:
+			if passes.cause == erred {
+				passes.needs = nil
+			}
+			if !t.object(g.Mode, during, name, passes.needs...) {
+				t.misshapen = passes.misshapen
+				return false
+			}
+		case monitored:
+			t.would(record.Would{Verdict: record.ApprovalRequired, Rule: name})
+		default:
+			role := cmp.Or(g.Approval, &approval{}).Role
+			t.holds = append(t.holds, ground{name: name, role: role, version: text(g, t.zone.Reusable[g.Policy]), at: float64(during)})
+		}
+	}
+	return true
+}
+
+// test says whether a guard passes, and if not whether it only calls for a person.
+func (t *attempt) test(g guard, v view) (passes truth, mild bool) {
+	shared, failed := t.zone.Reusable[g.Policy], truth{cause: erred}
+	switch {
+	case g.Permission != nil:
+		p, profiles := v.action.Principal, g.Permission.Profiles
+		return truth{holds: overlap(p.Roles, profiles) && (p.OnBehalfOf == nil || overlap(p.OnBehalfOf.Roles, profiles))}, false
+	case g.Form != nil:
+		return t.form(g, v.action), false
+	case g.Require != nil || shared.Require != nil:
+		return v.eval(cmp.Or(g.Require, shared.Require)), false
+	case shared.Budget != nil:
+		return t.spend(g, *shared.Budget, v), false
+	case shared.Smart != "":
+		opinion := t.callHost(shared.Smart, t.host.Smart)
+		mayBlock := shared.Class == "injection" || shared.Class == "recipient_out_of_scope"
+		return truth{holds: opinion == "pass"}, opinion == "ask" || !mayBlock
+	case g.Check != "":
+		answer := t.callHost(g.Check, t.host.Check)
+		if answer == "fail" || answer == "panic" {
+			return failed, false
+		}
+		return truth{holds: answer == "pass"}, false
+	case g.Update != nil:
+		for arg, function := range g.Update {
+			value, ok := t.callHost(function, t.host.Update).value()
+			if s, declared := t.declared.Args[arg]; !ok || declared && !s.fits(value) {
+				return failed, false
+			}
+			for _, s := range t.updatedBy(g) {
+				s.action.Args[arg] = value
+			}
+		}
+		return yes, false
+	}
+	return no, true
+}
+
+// callHost calls a function at most once a decision.
+func (t *attempt) callHost(name string, functions map[string]standIn) standIn {
+	if !slices.Contains(t.out.Calls, name) {
+		t.out.Calls = append(t.out.Calls, name)
+	}
+	return functions[name]
+}
+
+func (t *attempt) form(g guard, a record.Action) truth {
+	passes, identifiers := yes, map[string]any{}
+	for name, field := range g.Form {
+		switch value := a.Args[name]; {
+		case value == nil && field.Required:
+			passes.holds, passes.needs = false, append(passes.needs, "args."+name)
+		case !field.fits(value):
+			passes.holds, passes.misshapen = false, true
+		case value != nil && a.SetBy[name] != record.ByPerson:
+			passes.holds = false
+		case value != nil && field.Identifies:
+			identifiers[name] = value
+		}
+	}
+	if passes.holds && t.sideOf(g) == &t.enforced {
+		maps.Copy(t.identifiers, identifiers)
+	}
+	return passes
+}
+
+var windows = map[string]string{"minute": "2006-01-02 15:04", "hour": "2006-01-02 15", "day": "2006-01-02", "month": "2006-01"}
+
+func (t *attempt) spend(g guard, b budget, v view) truth {
+	var amount, per any = 1, nil
+	known, doubt := yes, yes
+	if b.Amount != "" {
+		amount, known = v.read(b.Amount)
+	}
+	if b.Per != "" {
+		per, doubt = v.read(b.Per)
+	}
+	n, ok := amount.(int)
+	if amount != nil && (!ok || n < 0) {
+		known = truth{cause: erred}
+	}
+	window, life := t.now.Format(windows[b.Window]), 31*day
+	if b.Window == "session" {
+		if window, life = v.action.Session, sessionLife; window == "" {
+			doubt = and(doubt, lacks("session"))
+		}
+	}
+	if known = and(known, doubt); !known.holds {
+		return known
+	}
+	monitored := t.sideOf(g) == &t.monitored
+	counter := text(g.Policy, per, window, monitored)
+	fits := t.counters[counter].at(t.now)+n <= b.Limit
+	if fits || g.Effect == "warn" || g.Effect == "ask" {
+		t.charges[counter] = kept[int]{n, t.now.Add(life)}
+	}
+	return truth{holds: fits}
+}

@@ -1,0 +1,240 @@
+package laws
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rungs/rungs/record"
+)
+
+// An attempt is one decision in the making. Its methods that return a bool
+// return whether the decision goes on.
+type attempt struct {
+	*model
+	call     string
+	sent     record.Action // less the arguments that the host updates
+	resource string
+	began    time.Time
+	version  *zone
+	reported bool
+
+	declared            declared
+	guards              []guard
+	task                string
+	effects             []record.Effect
+	enforced, monitored side
+
+	applied     []string // reusable policies
+	open        []finding
+	watched     ruling
+	holds, asks []ground
+	approval    *consent
+	charges     map[string]kept[int]
+	identifiers map[string]any
+	misshapen   bool
+	out         outcome
+}
+
+// A side is the action as the enforced, or the monitored, rules and guards see it.
+type side struct {
+	action  record.Action
+	pending []string // the paths of the arguments that are still to be updated
+}
+
+func (m *model) decide(call string, a record.Action) outcome {
+	t := &attempt{
+		model: m, call: call, sent: a, began: m.now, version: m.zone, declared: m.zone.Actions[a.Name],
+		charges: map[string]kept[int]{}, identifiers: map[string]any{}, out: outcome{Rung: "rule"},
+	}
+	inTurn := t.plan()
+	first := m.repeats[text(t.sent)]
+	if call != "preview" && first != nil && !first.reported && m.within(first.began, time.Minute) && text(first.version) == text(m.zone) {
+		out := first.out
+		out.Flags, out.Calls = union(out.Flags, []string{"repeat"}), nil
+		out.Err = call == "check" && out.Questions != nil
+		return out
+	}
+	_ = t.checkShape(t.argsAndScopeFit()) && t.observe() && t.checkShape(t.factsFit()) && t.runGuards(1) &&
+		(inTurn || t.object("", 2, "step_open")) &&
+		t.checkArguments() && t.runGuards(3) && t.judge(3) &&
+		t.runGuards(4) && t.climb() &&
+		t.runGuards(5) &&
+		t.runGuards(6) && t.resume() &&
+		t.runGuards(7) && t.askPerson()
+
+	t.monitor()
+	t.out.Args, t.out.Identifiers = t.enforced.action.Args, m.known[a.Session].at(m.now)
+	t.out.Err = call == "check" && (t.misshapen || t.out.Needs != nil || t.out.Questions != nil)
+	if call == "preview" {
+		t.out.Next = "refuse"
+		return t.out
+	}
+	if t.out.letThrough() {
+		t.out.Identifiers = merged(t.out.Identifiers, t.identifiers)
+	}
+	t.commit()
+	return t.out
+}
+
+// plan gathers the guards, drops what they will update, and reports whether
+// the playbook lets the action run now.
+func (t *attempt) plan() (inTurn bool) {
+	t.guards = t.declared.Guards
+	for _, pattern := range keys(t.zone.Actions) {
+		if strings.Contains(pattern, "*") && matches(pattern, t.sent.Name) {
+			t.guards = slices.Concat(t.guards, t.zone.Actions[pattern].Guards)
+		}
+	}
+	task, named := t.findTask()
+	t.task, t.guards = task.ID, slices.Concat(t.guards, task.Guards)
+	t.guards = filter(t.guards, func(g guard) bool { return t.zone.mode(g.Mode) != "disabled" })
+
+	t.enforced.action, t.monitored.action = t.sent, t.sent
+	t.enforced.action.Args, t.monitored.action.Args = merged(t.sent.Args), merged(t.sent.Args)
+	for _, g := range t.guards {
+		for arg := range g.Update {
+			for _, s := range t.updatedBy(g) {
+				delete(s.action.Args, arg)
+				s.pending = append(s.pending, "args."+arg)
+			}
+		}
+	}
+	t.sent.Args = merged(t.enforced.action.Args)
+	return t.sent.Playbook == "" || task.ID != "" || !named && t.declared.Kind == "read"
+}
+
+// findTask returns the first task for the action that is open and not done,
+// else the last open one; and whether any task names the action.
+func (t *attempt) findTask() (found task, named bool) {
+	done := t.done[t.sent.Session].at(t.now)
+	tasks := t.zone.Playbooks[t.sent.Playbook].Tasks
+	for i, k := range tasks {
+		if k.After == nil && i > 0 {
+			k.After = []string{tasks[i-1].ID}
+		}
+		if k.Action != t.sent.Name {
+			continue
+		}
+		named = true
+		if !slices.ContainsFunc(k.After, func(id string) bool { return !slices.Contains(done, id) }) {
+			if found = k; !slices.Contains(done, k.ID) {
+				break
+			}
+		}
+	}
+	return found, named
+}
+
+func (t *attempt) observe() bool {
+	seen := t.host.Observer[t.sent.Name]
+	t.learn(seen.Facts)
+	t.effects = slices.Clone(seen.Effects)
+	if t.effects == nil {
+		t.effects = []record.Effect{{}}
+	}
+	for i := range t.effects {
+		t.setKind(i, t.declared.Kind)
+	}
+	resource, _ := t.view().resource()
+	t.resource, _ = resource.(string)
+	return seen.Fails == "" || t.object("", 1, "") && (!t.zone.enforces() || t.refuse(1, ""))
+}
+
+func (t *attempt) learn(facts map[string]any) {
+	facts = merged(t.enforced.action.Facts, facts)
+	t.enforced.action.Facts, t.monitored.action.Facts = facts, facts
+}
+
+// setKind gives an effect a kind if it has none.
+func (t *attempt) setKind(i int, kind string) {
+	e := &t.effects[i]
+	e.Kind = cmp.Or(e.Kind, kind)
+	if t.host.Observer[t.sent.Name].Effects == nil {
+		if e.Unreadable = 0; e.Kind == "" || e.Kind == "execute" {
+			e.Unreadable = record.FieldProgram
+		}
+	}
+}
+
+func (t *attempt) checkShape(fits bool) bool {
+	t.misshapen = !fits && !t.object("", 1, "")
+	return !t.misshapen
+}
+
+func (t *attempt) argsAndScopeFit() bool {
+	for name, value := range t.sent.Args {
+		if s, ok := t.declared.Args[name]; ok && !s.fits(value) {
+			return false
+		}
+	}
+	for dimension, value := range t.sent.Scope {
+		if values, ok := t.zone.Scope[dimension]; !ok || len(values) > 0 && !slices.Contains(values, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *attempt) factsFit() bool {
+	for name, value := range t.enforced.action.Facts {
+		if f, ok := t.zone.Facts[name]; !ok || !f.fits(value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *attempt) checkArguments() bool {
+	var absent []string
+	wrongSource := false
+	for name, s := range t.declared.Args {
+		if t.enforced.action.Args[name] != nil {
+			wrongSource = wrongSource || s.SetBy != "" && s.SetBy != "agent" && s.SetBy != string(t.sent.SetBy[name])
+		} else if s.Required {
+			absent = append(absent, "args."+name)
+		}
+	}
+	return (absent == nil || t.object("", 3, "", absent...)) && (!wrongSource || t.object("", 3, "set_by"))
+}
+
+// object refuses, unless the objector is in monitor.
+func (t *attempt) object(mode string, phase int, name string, needs ...string) bool {
+	if t.zone.mode(mode) == "monitor" {
+		t.would(record.Would{Verdict: record.Blocked, Rule: name})
+		return true
+	}
+	return t.refuse(phase, name, needs...)
+}
+
+func (t *attempt) refuse(phase int, name string, needs ...string) bool {
+	t.out.Verdict, t.out.Next, t.out.Phase, t.out.Rule, t.out.Needs = "blocked", "refuse", phase, name, union(needs, nil)
+	return false
+}
+
+// would keeps the strongest outcome of what is monitored, and the first of equals.
+func (t *attempt) would(w record.Would) {
+	if had := t.out.Would.Verdict; had == "" || had != record.Blocked && w.Verdict == record.Blocked {
+		t.out.Would = w
+	} else if had != record.Blocked && w.Ask {
+		t.out.Would.Ask = true
+	}
+}
+
+func (t *attempt) reach(rung string) {
+	rungs := []string{"rule", "classifier", "declaration", "fallback"}
+	t.out.Rung = rungs[max(slices.Index(rungs, rung), slices.Index(rungs, t.out.Rung))]
+}
+
+func (t *attempt) flag(name string) { t.out.Flags = union(t.out.Flags, []string{name}) }
+
+// resume judges what waited for an updated argument.
+func (t *attempt) resume() bool {
+	if t.call == "preview" || t.monitored.pending == nil {
+		return true
+	}
+	waiting := filter(t.guards, t.waits)
+	t.enforced.pending, t.monitored.pending = nil, nil
+	return t.run(waiting, 3, 6) && t.judge(6) && t.run(waiting, 4, 6)
+}
