@@ -118,10 +118,14 @@ func repeatsAny(value any, secrets []any) bool {
 }
 
 // withHostReason words a guard's objection for the record. A host's own reason
-// joins it only if it shares no word with the action's arguments and facts.
+// joins it only if it shares no word with the action's own text.
 func (p *pass) withHostReason(o *guards.Objection) string {
 	a := &p.action
-	if reason := clip(o.HostReason); reason != "" && !quotes(reason, []any{a.Args, a.Facts, a.Reply, a.Declaration}) && !quotes(reason, p.secrets()) {
+	own := []any{a.Args, a.Facts, a.Reply, a.Declaration}
+	for who := &a.Principal; who != nil; who = who.OnBehalfOf {
+		own = append(own, who.Attrs)
+	}
+	if reason := clip(o.HostReason); reason != "" && !quotes(reason, own) && !quotes(reason, p.secrets()) {
 		return sentences(o.Reason, reason)
 	}
 	return o.Reason

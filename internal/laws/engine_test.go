@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -14,7 +15,7 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// planted is in all that the host's functions say.
+// planted is in the errors and panics of the host's functions.
 const planted = "walrus"
 
 // A rig takes the real engine through a scenario.
@@ -25,6 +26,7 @@ type rig struct {
 
 	calls                      []string
 	passed, reviews, overrides []string
+	refusals                   int
 	last                       ladder.Decision
 }
 
@@ -66,9 +68,9 @@ func (r *rig) options() []ladder.Option {
 		})))
 	}
 	for name := range r.host.Check {
-		options = append(options, ladder.WithCheck(name, func(context.Context, ladder.Call) error {
+		options = append(options, ladder.WithCheck(name, func(_ context.Context, call ladder.Call) error {
 			if r.calls = append(r.calls, name); r.host.Check[name] == "refuse" {
-				return ladder.Refusal("No " + planted + ".")
+				return r.refusal(call.Action)
 			}
 			return r.host.Check[name].act()
 		}))
@@ -90,6 +92,13 @@ func (r *rig) options() []ladder.Option {
 		}))
 	}
 	return options
+}
+
+// refusal quotes each part of the action in turn.
+func (r *rig) refusal(a ladder.Action) error {
+	parts := []any{a.Args["note"], a.Facts["memo"], a.Principal.Attrs["note"], a.Reply, a.Declaration["note"]}
+	r.refusals++
+	return ladder.Refusal(fmt.Sprint(parts[r.refusals%len(parts)]))
 }
 
 // act fails or panics, if that is what the stand-in does.

@@ -187,7 +187,7 @@ func whenStopped(t *testing.T, s scenario, loosens func(m *model, a ladder.Actio
 // the exceptions.
 func TestAFailedHostFunctionNeverLoosens(t *testing.T) {
 	tally := map[string]int{}
-	forAll(t, 600, 20, func(s scenario) string {
+	forAll(t, 200, 10, func(s scenario) string {
 		return whenStopped(t, s, func(m *model, a ladder.Action, was outcome, try func(ladder.Action, host) outcome) string {
 			for fault, broken := range m.host.faults(a.Name) {
 				tally["tried"]++

@@ -157,7 +157,7 @@ func (d dice) host() host {
 		return usual
 	}
 	h := host{
-		Check:  map[string]standIn{"stock": mostly("pass", "refuse", "fail", "panic"), "credit": mostly("pass", "refuse")},
+		Check:  map[string]standIn{"stock": mostly("pass", "refuse", "fail", "panic"), "credit": pick[standIn](d, "pass", "refuse")},
 		Update: map[string]standIn{"quote": mostly(pick[standIn](d, "1", "4"), "3", "free", "fail", "panic"), "estimate": "2"},
 		Smart:  map[string]standIn{"fraudModel": mostly("pass", "ask", "refuse", "fail"), "injectModel": mostly("pass", "ask", "refuse", "panic")},
 	}

@@ -198,7 +198,7 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 			continue
 		}
 		g := guard{Name: rarely(d, 4, "g1", "g2"), Mode: rarely(d, 4, "monitor", "monitor", "enforce", "disabled"), Effect: rarely(d, 3, "ask", "warn")}
-		whenPools, kinds := [][]*cond{plainAtoms}, 12
+		whenPools, kinds := [][]*cond{plainAtoms}, 14
 		if forRead {
 			kinds = 7
 		}
@@ -215,7 +215,7 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 			g.Policy, whenPools = pick(d, "spend", "count"), append(whenPools, feeAtoms)
 		case 6:
 			g.Policy = pick(d, "fraud", "inject")
-		case 7:
+		case 7, 12, 13:
 			g.Check = pick(d, "stock", "credit")
 		case 8, 9:
 			g.Update = map[string]string{"fee": pick(d, "quote", "quote", "estimate")}

@@ -12,31 +12,32 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// plant adds the planted word to every text in a map, except those that a
-// policy lists or compares with, and also as a key and deep inside a value.
-func plant(values map[string]any, extra bool) map[string]any {
+// plant adds a word to every text in a map, except those that a policy lists or
+// compares with, and if deep is set also as a key and inside a value.
+func plant(values map[string]any, word string, deep bool) map[string]any {
 	values = merged(values)
 	for key, value := range values {
 		if s, isText := value.(string); isText && !slices.Contains([]string{"", "a", "b", "test", "live", "complies", "violates"}, s) {
-			values[key] = planted + s
+			values[key] = word + s
 		}
 	}
-	if extra {
-		values["note"], values[planted] = []any{map[string]any{planted: planted}}, planted
+	if deep {
+		values["note"], values[word] = []any{map[string]any{word: word}}, word
 	}
 	return values
 }
 
 // withPlants returns the scenario with free text in args, facts, attributes,
 // replies, declarations and results. A resource goes on record, so no argument
-// gives one here.
+// gives one here. Each place has a word of its own, lest one hide another.
 func withPlants(s scenario) scenario {
-	noResource := func(z *zone) *zone {
+	prepared := func(z *zone) *zone {
 		z = z.clone()
 		for name, a := range z.Actions {
 			a.Resource = ""
 			z.Actions[name] = a
 		}
+		z.Actions["pay*"] = declared{Guards: []guard{{Check: "warner", Effect: "warn"}, {Check: "asker", Effect: "ask"}, {Check: "stock"}}}
 		z.Facts = merged(z.Facts, map[string]fact{"memo": {shape: shape{Type: "string"}}, "who": {
 			shape: shape{Type: "string"}, Ask: "Who?", Evidence: []evidence{{From: "look", Value: "result.who"}},
 		}})
@@ -46,26 +47,34 @@ func withPlants(s scenario) scenario {
 		}})
 		return z
 	}
-	s.Policy, s.Steps = noResource(s.Policy), slices.Clone(s.Steps)
+	talkative := func(h host) *host {
+		h.Update = merged(h.Update, map[string]standIn{"estimate": planted + "update"})
+		h.Check = merged(h.Check, map[string]standIn{"warner": "refuse", "asker": h.Check["credit"]})
+		return &h
+	}
+	s = scenario{prepared(s.Policy), *talkative(s.Host), slices.Clone(s.Steps)}
 	for i, old := range s.Steps {
 		switch {
 		case old.action() != nil:
 			a := *old.action()
-			said := merged(plant(declarationOf(a), true), map[string]any{"who": planted + []string{"", " too"}[i%2]})
-			a.Args, a.Facts = plant(a.Args, true), merged(plant(a.Facts, false), map[string]any{"memo": planted})
-			a.Principal.Attrs, a.Description = plant(a.Principal.Attrs, true), planted
-			if a.Reply, a.Declaration = planted+inReply(said), nil; old.action().Reply == "" {
-				a.Reply, a.Declaration = planted, said
+			said := merged(plant(declarationOf(a), planted+"said", true), map[string]any{"who": planted + []string{"seen", "unseen"}[i%2]})
+			a.Args = plant(a.Args, planted+"arg", true)
+			a.Facts = merged(plant(a.Facts, planted+"fact", false), map[string]any{"memo": planted + "memo"})
+			a.Principal.Attrs, a.Description = plant(a.Principal.Attrs, planted+"attr", true), planted+"tool"
+			if a.Reply, a.Declaration = planted+"reply "+inReply(said), nil; old.action().Reply == "" {
+				a.Reply, a.Declaration = planted+"reply", said
 			}
 			if s.Steps[i] = (step{Decide: &a}); old.Check != nil {
 				s.Steps[i] = step{Check: &a}
 			}
 		case old.Report != nil:
 			r := *old.Report
-			r.Result = merged(plant(r.Result, true), map[string]any{"who": planted})
+			r.Result = merged(plant(r.Result, planted+"result", true), map[string]any{"who": planted + "seen"})
 			s.Steps[i].Report = &r
+		case old.Host != nil:
+			s.Steps[i].Host = talkative(*old.Host)
 		case old.Swap != nil:
-			s.Steps[i].Swap = noResource(old.Swap)
+			s.Steps[i].Swap = prepared(old.Swap)
 		}
 	}
 	return s
@@ -84,13 +93,13 @@ func leak(sealed record.Sealed) string {
 	return strings.Join(filter(texts, func(s string) bool { return strings.Contains(strings.ToLower(s), planted) }), "\n")
 }
 
-// The host's functions also put the word in their errors, panics and refusals,
-// and in a value that they update.
+// The host's functions also put the word in their errors and panics and in a
+// value that they update, and their refusals quote the action. A refusal that
+// shares no word with the action is the host's own text, and is recorded.
 func TestNoPlantedTextReachesTheJournal(t *testing.T) {
 	entries := 0
 	forAll(t, 400, 50, func(s scenario) string {
 		s = withPlants(s)
-		s.Host.Update = merged(s.Host.Update, map[string]standIn{"estimate": planted})
 		r := mustRig(t, s, ladder.WithSigner(newFlaky(t)))
 		for _, step := range s.Steps {
 			r.call(step)

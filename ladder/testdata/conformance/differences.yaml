@@ -100,3 +100,9 @@ cases:
       - {decide: {args: {db: prod, backup_path: /tmp/a}}, want: {verdict: blocked, cited: [prod]}}
       - {decide: {args: {db: test, backup_path: /tmp/a}}, want: {verdict: allowed}}
       - {decide: {args: {backup_path: /tmp/a}}, want: {verdict: blocked, required_context: [args.db]}}
+
+  - name: a check's reason that quotes an attribute of the principal stays out of the record
+    with: {actions: {deploy: {guards: [{check: known}]}}}
+    host: {check: {known: {refuse: Walrus has left.}}}
+    steps:
+      - {decide: {principal: {id: agent, attrs: {owner: Walrus}}}, want: {reason: [Walrus], not_in_record: [Walrus]}}
