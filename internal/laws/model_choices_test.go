@@ -12,6 +12,8 @@ import (
 // The pipeline
 //   - Arguments and scope are checked before the Observer runs; a form's types in phase 3.
 //   - An action with no resource has a missing one. A number may serve as one.
+//   - An observed effect without a kind has an undecided resource where the action's
+//     own resource expression is undecided.
 //   - A failed Observer blocks, unless the zone enforces nothing at all.
 //   - set_by: agent takes an argument from anyone.
 //   - A form's missing field is an objection, which effect: ask turns into a hold.

@@ -91,6 +91,8 @@ type view struct {
 	effects []record.Effect
 	effect  record.Effect
 	result  map[string]any
+	// stopgap means that the Observer gave the effect and knew no kind for it.
+	stopgap bool
 }
 
 func (v view) eval(c *cond) truth {
@@ -145,6 +147,11 @@ func (v view) read(path string) (value any, doubt truth) {
 		return nil, truth{cause: unreadable, onKind: v.effect.Kind == "" && v.host.Observer[v.action.Name].Effects == nil}
 	case path == "effect.program":
 		value = v.effect.Program
+	case path == "resource" && v.stopgap && v.zone.Actions[v.action.Name].Resource != "":
+		if own, doubt := (view{model: v.model, action: v.action}).resource(); own == nil {
+			return nil, doubt
+		}
+		return v.resource()
 	case path == "resource":
 		return v.resource()
 	}
@@ -193,7 +200,7 @@ func (v view) fact(name string) (any, truth) {
 
 // subject is what a fact or a result is about.
 func (v view) subject(about string) (any, truth) {
-	v.effect = record.Effect{}
+	v.effect, v.stopgap = record.Effect{}, false
 	value, doubt := v.read(cmp.Or(about, "resource"))
 	switch {
 	case value == "":

@@ -57,6 +57,9 @@ func (t *attempt) find(mode string, s side) (found []finding) {
 func (t *attempt) fires(f finding, s side) finding {
 	a := s.action
 	v := view{model: t.model, action: a, effects: t.effects, effect: t.effects[f.effect]}
+	if observed := t.host.Observer[a.Name].Effects; observed != nil {
+		v.stopgap = observed[f.effect].Kind == ""
+	}
 	targeted := f.Targets == nil || slices.ContainsFunc(f.Targets, func(id string) bool {
 		target := t.zone.Targets[id]
 		return slices.Contains(target.Members, a.Principal.ID) || overlap(target.Roles, a.Principal.Roles)
