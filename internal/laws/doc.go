@@ -1,10 +1,10 @@
-// Package laws has only tests. They show that the engine keeps five laws:
+// Package laws has only tests. They hold the engine to its five laws:
 //
 //  1. No failure loosens.
 //  2. What is unproved only narrows.
 //  3. The verdict binds the final action.
 //  4. The same policy, action, state and time give the same decision.
-//  5. The core does no I/O.
+//  5. The core does no I/O: here, all that it knows comes from stand-ins.
 //
 // Start with the files named model_*: a naive second engine, which shares no
 // logic with the real one. TestEngineAgreesWithModel compares the two on
