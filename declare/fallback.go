@@ -113,6 +113,9 @@ type trial struct {
 }
 
 func (t *trial) Fact(name string) (any, *severity.Doubt) {
+	if t.known == nil {
+		return nil, nil
+	}
 	value, doubt := t.known.Fact(name)
 	if doubt.Cause() != expr.Question {
 		return value, doubt

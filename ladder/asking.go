@@ -28,8 +28,8 @@ func (p *pass) askPerson() bool {
 			holds = nil
 		}
 	}
-	if calls := append(holds, asks...); len(calls) > 0 {
-		p.deliver(calls)
+	if len(holds)+len(asks) > 0 {
+		p.deliver(slices.Concat(holds, asks))
 	} else {
 		p.rec.Verdict, p.rec.Next = Allowed, Run
 	}

@@ -17,41 +17,24 @@ func (p *pass) commit() error {
 	if err := p.txn.Err(); err != nil {
 		return err
 	}
-	identifiers := p.identifiers(p.rec.LetThrough())
+	p.identifiers = p.identify(p.rec.LetThrough())
 	p.keepExchange()
 	if p.rec.LetThrough() {
 		p.issueTicket(p.charge())
 	}
-	sealed, err := p.seal(identifiers)
-	if err != nil {
+	if err := p.seal(); err != nil {
 		return err
 	}
-	p.decision = p.answer(identifiers)
-	p.decision.Record = sealed
 	p.keepForRepeat()
 
-	r := &p.rec
-	return p.zone.commit(&p.txn, store.Entry{
-		ID: r.ID, Kind: record.KindDecision, Time: p.now, Principal: r.Principal, Action: r.Action,
-		Verdict: r.Verdict, Next: r.Next, Rule: r.Rule, Flags: r.Flags, Sealed: sealed,
-	})
+	r, e := &p.rec, p.txn.Entry()
+	e.ID, e.Kind, e.Time, e.Principal, e.Action = r.ID, record.KindDecision, p.now, r.Principal, r.Action
+	e.Verdict, e.Next, e.Rule, e.Flags, e.Sealed = r.Verdict, r.Next, r.Rule, r.Flags, p.sealed
+	return p.zone.commit(&p.txn)
 }
 
-// answer returns the decision as the caller gets it.
-func (p *pass) answer(identifiers map[string]any) Decision {
-	d := Decision{
-		ID: p.rec.ID, Outcome: p.rec.Outcome, Args: p.action.Args, Identifiers: identifiers,
-		SignedVerdict: p.rec.SignedVerdict, HostErr: p.hostErr,
-	}
-	// The caller may read what the record must not: its own action's text.
-	if o := p.refusal; o != nil && o.HostReason != "" && !quotes(o.HostReason, p.secrets()) {
-		d.Reason = sentences(o.Reason, o.HostReason)
-	}
-	return d
-}
-
-// identifiers returns the session's, with this action's if it keeps them.
-func (p *pass) identifiers(keep bool) map[string]any {
+// identify returns the session's identifiers, with this action's if it keeps them.
+func (p *pass) identify(keep bool) map[string]any {
 	if !p.zone.needs.Identifiers {
 		return nil
 	}

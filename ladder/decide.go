@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
 )
@@ -36,23 +37,26 @@ type Decision struct {
 // It returns an error only for a malformed action (a [*MalformedError]), a
 // failed store or signer, or a context that has ended. The decision beside an
 // error is blocked. The action's maps are neither changed nor kept.
-func (e *Engine) Decide(ctx context.Context, action Action) (Decision, error) {
-	return e.decide(ctx, &action, deciding)
+func (e *Engine) Decide(ctx context.Context, action Action) (decision Decision, err error) {
+	err = e.decide(ctx, &action, deciding, &decision)
+	return decision, err
 }
 
 // Check is a strict Decide, for callers that cannot be asked. A wrong shape, a
 // missing value or a question is an [Incomplete] error beside the blocked
 // decision, and counts no refusal.
-func (e *Engine) Check(ctx context.Context, action Action) (Decision, error) {
-	return e.decide(ctx, &action, checking)
+func (e *Engine) Check(ctx context.Context, action Action) (decision Decision, err error) {
+	err = e.decide(ctx, &action, checking, &decision)
+	return decision, err
 }
 
 // Preview says what Decide would, for menus and batches. It reads state and
 // changes none. It skips smart, check and update guards, and whatever reads an
 // updated argument, so Decide may still refuse what it allows. It has no
-// record, and never proceeds.
-func (e *Engine) Preview(ctx context.Context, action Action) (Decision, error) {
-	return e.decide(ctx, &action, previewing)
+// record, and never proceeds, and its Args may be the action's own map.
+func (e *Engine) Preview(ctx context.Context, action Action) (decision Decision, err error) {
+	err = e.decide(ctx, &action, previewing, &decision)
+	return decision, err
 }
 
 // An Incomplete is why Check could not decide.
@@ -76,7 +80,7 @@ const (
 	previewing
 )
 
-func (e *Engine) decide(ctx context.Context, action *Action, manner manner) (Decision, error) {
+func (e *Engine) decide(ctx context.Context, action *Action, manner manner, d *Decision) error {
 	p, _ := e.passes.Get().(*pass)
 	if p == nil {
 		p = new(pass)
@@ -84,12 +88,13 @@ func (e *Engine) decide(ctx context.Context, action *Action, manner manner) (Dec
 	defer e.release(p)
 	p.engine, p.zone, p.ctx, p.manner = e, e.zone.Load(), ctx, manner
 	if err := p.decide(action); err != nil {
-		return p.failure(err), err
+		*d = p.failure(err)
+		return err
 	}
-	if manner == checking {
-		return p.decision, p.incomplete()
+	if p.answer(d); manner == checking {
+		return p.incomplete(d)
 	}
-	return p.decision, nil
+	return nil
 }
 
 func (e *Engine) release(p *pass) {
@@ -103,8 +108,12 @@ func (p *pass) decide(action *Action) (err error) {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
-	if p.given, err = action.Borrowed(); err != nil {
+	if err := p.given.Borrow(action); err != nil {
 		return err
+	}
+	// The verdict binds these arguments, whatever becomes of the caller's.
+	if p.manner != previewing {
+		p.given.Args = jsonvalue.Clone(p.given.Args)
 	}
 	p.now = p.engine.clock.Now()
 	return state.Retry(p.ctx, p.run)
@@ -119,8 +128,17 @@ func (p *pass) failure(err error) Decision {
 	return Decision{Outcome: outcome, HostErr: p.hostErr}
 }
 
-func (p *pass) incomplete() error {
-	d := &p.decision
+// answer fills in the decision as the caller gets it.
+func (p *pass) answer(d *Decision) {
+	d.ID, d.Outcome, d.Args, d.Identifiers = p.rec.ID, p.rec.Outcome, p.action.Args, p.identifiers
+	d.SignedVerdict, d.Record, d.HostErr = p.rec.SignedVerdict, p.sealed, p.hostErr
+	// The caller may read what the record must not: its own action's text.
+	if o := p.refusal; o != nil && o.HostReason != "" && !quotes(o.HostReason, p.secrets()) {
+		d.Reason = sentences(o.Reason, o.HostReason)
+	}
+}
+
+func (p *pass) incomplete(d *Decision) error {
 	switch {
 	case p.refusal != nil && p.refusal.Misshapen:
 		return fmt.Errorf("%w: %s", ErrShape, d.Reason)

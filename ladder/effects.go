@@ -40,8 +40,10 @@ func (p *pass) observe() bool {
 	if !p.consultObserver() {
 		return false
 	}
-	p.facts = declare.Source{Facts: p.zone.Facts, Input: p.in, Recall: (*recollection)(p)}
-	p.in.Absent = &p.facts
+	if len(p.zone.Facts.Shapes()) > 0 {
+		p.facts = declare.Source{Facts: p.zone.Facts, Input: p.in, Recall: (*recollection)(p)}
+		p.in.Absent = &p.facts
+	}
 	p.shareWithMonitored()
 	return true
 }
@@ -97,6 +99,7 @@ func (p *pass) observation() (Observation, error) {
 		seen, err := observer.Observe(ctx, action)
 		if err == nil {
 			seen.Facts, err = new(jsonvalue.Meter).Map(seen.Facts)
+			seen.Facts = jsonvalue.Clone(seen.Facts)
 		}
 		if err != nil {
 			return Observation{}, err
@@ -123,7 +126,8 @@ func (p *pass) setEffects(observed []Effect) {
 		p.effects = append(p.effects, effect)
 	}
 	if len(observed) == 0 {
-		p.effects = append(p.effects, severity.Effect{Effect: p.own.Effect, NoResource: p.own.NoResource, Unobserved: true})
+		p.effects = append(p.effects, p.own)
+		p.effects[0].Unobserved = true
 		setKind(&p.effects[0], p.plan.Kind)
 	}
 	p.in.Effects = p.effects

@@ -91,7 +91,8 @@ func (e *Engine) change(ctx context.Context, z *zone, apply func(*state.Txn) (re
 	defer recoverInto(&err)
 	now := e.clock.Now()
 	return state.Retry(ctx, func() error {
-		txn := state.Begin(ctx, e.store, e.namespace, now)
+		var txn state.Txn
+		txn.Begin(ctx, e.store, e.namespace, now)
 		event, err := apply(&txn)
 		if errors.Is(err, errNoChange) {
 			return txn.Err()
@@ -104,14 +105,16 @@ func (e *Engine) change(ctx context.Context, z *zone, apply func(*state.Txn) (re
 		if err != nil {
 			return err
 		}
-		return z.commit(&txn, store.Entry{ID: event.ID, Kind: event.Kind, Time: now, Principal: event.By, Sealed: sealed})
+		*txn.Entry() = store.Entry{ID: event.ID, Kind: event.Kind, Time: now, Principal: event.By, Sealed: sealed}
+		return z.commit(&txn)
 	})
 }
 
 // view runs a read that commits nothing.
 func view[T any](ctx context.Context, e *Engine, read func(*state.Txn) T) (result T, err error) {
 	defer recoverInto(&err)
-	txn := state.Begin(ctx, e.store, e.namespace, e.clock.Now())
+	var txn state.Txn
+	txn.Begin(ctx, e.store, e.namespace, e.clock.Now())
 	if found := read(&txn); txn.Err() == nil {
 		result = found
 	}

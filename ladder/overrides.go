@@ -59,7 +59,7 @@ func (z *zone) admits(o Override) error {
 		return errors.New("it must say by whom it is, and for what reason")
 	}
 	for dimension, value := range o.Scope {
-		if value == "" || !z.inScope(dimension, value) {
+		if !z.inScope(dimension, value) {
 			return fmt.Errorf("the zone has no scope %q with the value %q", dimension, value)
 		}
 	}

@@ -47,6 +47,8 @@ type try struct {
 	own          severity.Effect
 	facts        declare.Source
 	hideResource bool
+	// misscoped is what the shape check has against the scope.
+	misscoped []string
 	// classified means that the Classifier was asked; guess is what it said.
 	classified bool
 	guess      string
@@ -61,8 +63,9 @@ type try struct {
 	refusal   *guards.Objection
 	repeatKey string
 
-	rec      record.Record
-	decision Decision
+	identifiers map[string]any
+	rec         record.Record
+	sealed      record.Sealed
 }
 
 // room is reused from one decision to the next, to spare allocations.
@@ -84,8 +87,7 @@ func (p *pass) run() error {
 	p.qualify()
 	p.rec.Would = p.would()
 	if p.manner == previewing {
-		p.rec.Next, p.rec.Review = Refuse, ""
-		p.decision = p.answer(p.identifiers(false))
+		p.rec.Next, p.rec.Review, p.identifiers = Refuse, "", p.identify(false)
 		return cmp.Or(p.txn.Err(), p.ctx.Err())
 	}
 	return p.commit()
@@ -95,9 +97,9 @@ func (p *pass) begin() {
 	if p.plan != nil {
 		p.try = try{}
 	}
-	p.txn = state.Begin(p.ctx, p.engine.store, p.engine.namespace, p.now)
-	p.action, p.rec.Rung = p.given, record.RungRule
-	p.action.Scope = withoutBlanks(p.given.Scope)
+	p.txn.Begin(p.ctx, p.engine.store, p.engine.namespace, p.now)
+	p.action = p.given
+	p.rec.Rung, p.misscoped = record.RungRule, p.fitScope()
 	if p.manner != previewing {
 		p.rec.ID = state.NewID("cns-", p.now)
 	}
@@ -106,7 +108,7 @@ func (p *pass) begin() {
 		done, _ = state.Get[[]string](&p.txn, tasksKey(p.action.Session, p.action.Playbook))
 	}
 	p.plan = p.zone.Guards.Plan(&p.action, done)
-	p.in = severity.Input{Context: p.ctx, Action: &p.action, Now: p.now, Effect: &p.own}
+	p.in.Context, p.in.Action, p.in.Now, p.in.Effect = p.ctx, &p.action, p.now, &p.own
 	p.guards.Begin(p.plan, &p.in, (*host)(p), p.manner == previewing)
 	p.sentArgs, p.effects, p.guessed = p.action.Args, p.effects[:0], p.guessed[:0]
 }
@@ -180,9 +182,16 @@ func (p *pass) finalDigests() record.Digests {
 }
 
 func (p *pass) digestsWith(args map[string]any) record.Digests {
-	a := p.given
-	a.Args = args
-	return record.Digest(&a, p.engine.digestKey)
+	a := &p.given
+	if len(p.plan.Updated) > 0 {
+		a = new(p.given)
+		a.Args = args
+	}
+	// Only a signature and a standing answer need the call's digest.
+	if p.zone.signer == nil && !p.zone.asks {
+		return record.Digests{Action: record.ActionDigest(a, p.engine.digestKey)}
+	}
+	return record.Digest(a, p.engine.digestKey)
 }
 
 func (p *pass) subject() review.Subject {

@@ -20,7 +20,7 @@ type recordLists struct {
 }
 
 // seal fills in the rest of the record, hashes it and signs it.
-func (p *pass) seal(identifiers map[string]any) (record.Sealed, error) {
+func (p *pass) seal() (err error) {
 	r, a, digests := &p.rec, &p.action, p.finalDigests()
 	r.Time, r.Zone, r.PolicyVersion = p.now, p.zone.Zone, p.zone.version
 	r.Principal, r.Agent, r.Session, r.Attempt = a.Principal.ID, a.Agent, a.Session, a.ID
@@ -29,8 +29,8 @@ func (p *pass) seal(identifiers map[string]any) (record.Sealed, error) {
 		r.OnBehalfOf = a.Principal.OnBehalfOf.ID
 	}
 	r.Guards = p.guards.Steps
-	if len(identifiers) > 0 {
-		r.Identifiers = slices.Sorted(maps.Keys(identifiers))
+	if len(p.identifiers) > 0 {
+		r.Identifiers = slices.Sorted(maps.Keys(p.identifiers))
 	}
 	p.lists.read = append(p.lists.read[:0], p.guards.Read...)
 	p.recordEffects()
@@ -45,7 +45,8 @@ func (p *pass) seal(identifiers map[string]any) (record.Sealed, error) {
 	if p.zone.signer != nil && len(a.Resource) <= maxResource && !quotes(a.Resource, p.secrets()) {
 		call.Resource = record.Redact(a.Resource)
 	}
-	return r.Seal(p.zone.signer, call)
+	p.sealed, err = r.Seal(p.zone.signer, call)
+	return err
 }
 
 func (p *pass) recordEffects() {
@@ -62,21 +63,8 @@ func (p *pass) recordRules() {
 	}
 	r, l := &p.rec, &p.lists
 	l.evaluated, l.cited, l.versions, l.trace = l.evaluated[:0], l.cited[:0], l.versions[:0], l.trace[:0]
-	for _, e := range []*severity.Evaluation{&p.enforced, &p.monitored} {
-		for _, rule := range e.Evaluated {
-			l.evaluated = append(l.evaluated, rule.ID)
-			for _, path := range rule.Paths {
-				// Neighbours mostly read the same, and dropping those here keeps the sort short.
-				if n := len(l.read); n == 0 || l.read[n-1] != path {
-					l.read = append(l.read, path)
-				}
-			}
-		}
-		for line := range e.Undecided() {
-			line.Monitored = e == &p.monitored
-			r.Undecided = append(r.Undecided, line)
-		}
-	}
+	p.recordEvaluated(&p.enforced, false)
+	p.recordEvaluated(&p.monitored, true)
 	for rule, line := range p.enforced.Trace() {
 		l.cited, l.versions, l.trace = append(l.cited, rule.ID), append(l.versions, rule.Version), append(l.trace, line)
 	}
@@ -89,6 +77,24 @@ func (p *pass) recordRules() {
 	}
 	if rule := p.enforced.Dominating(); rule != nil {
 		r.DominatingRuleID = rule.ID
+	}
+}
+
+func (p *pass) recordEvaluated(e *severity.Evaluation, monitored bool) {
+	ids, read := p.lists.evaluated, p.lists.read
+	for _, rule := range e.Evaluated {
+		ids = append(ids, rule.ID)
+		for _, path := range rule.Paths {
+			// Neighbours mostly read the same, and dropping those here keeps the sort short.
+			if len(read) == 0 || read[len(read)-1] != path {
+				read = append(read, path)
+			}
+		}
+	}
+	p.lists.evaluated, p.lists.read = ids, read
+	for line := range e.Undecided() {
+		line.Monitored = monitored
+		p.rec.Undecided = append(p.rec.Undecided, line)
 	}
 }
 

@@ -41,29 +41,26 @@ func (p *pass) repeated() bool {
 	if !found {
 		return false
 	}
-	args := p.action.Args
 	if first.Updated != nil {
-		args = first.Updated
-		maps.Copy(args, p.action.Args)
+		maps.Copy(first.Updated, p.action.Args)
+		p.action.Args = first.Updated
 	}
-	first.Outcome.Flags = append(first.Outcome.Flags, record.FlagRepeat)
-	p.decision = Decision{
-		ID: first.ID, Outcome: first.Outcome, Args: args, Identifiers: first.Identifiers,
-		SignedVerdict: first.SignedVerdict, Record: record.Sealed(first.Record),
-	}
+	p.rec.ID, p.rec.Outcome, p.rec.SignedVerdict = first.ID, first.Outcome, first.SignedVerdict
+	p.identifiers, p.sealed = first.Identifiers, record.Sealed(first.Record)
+	p.flag(record.FlagRepeat)
 	return true
 }
 
 // keepForRepeat keeps a decision that counted a refusal or was let through,
 // since making it again would count or charge twice.
 func (p *pass) keepForRepeat() {
-	d := &p.decision
-	if p.repeatKey == "" || !d.LetThrough() && (len(d.Questions) == 0 || p.manner != deciding) {
+	r := &p.rec
+	if p.repeatKey == "" || !r.LetThrough() && (len(r.Questions) == 0 || p.manner != deciding) {
 		return
 	}
-	first := firstDecision{d.ID, d.Outcome, map[string]any{}, d.Identifiers, d.SignedVerdict, string(d.Record)}
+	first := firstDecision{r.ID, r.Outcome, map[string]any{}, p.identifiers, r.SignedVerdict, string(p.sealed)}
 	for _, arg := range p.plan.Updated {
-		if value, set := d.Args[arg]; set {
+		if value, set := p.action.Args[arg]; set {
 			first.Updated[arg] = value
 		}
 	}

@@ -2,7 +2,6 @@ package ladder
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 
 // checkShape checks args and scope, and then the facts, which the Observer adds to.
 func (p *pass) checkShape() bool {
-	return p.fits(append(p.plan.Misfits(p.action.Args), p.scopeMisfits()...)) &&
+	return p.fits(append(p.plan.Misfits(p.action.Args), p.misscoped...)) &&
 		p.observe() &&
 		p.fits(p.zone.Facts.Shapes().Misfits("facts", p.action.Facts, true))
 }
@@ -23,38 +22,31 @@ func (p *pass) fits(misfits []string) bool {
 		p.passes(p.guards.Object("shape", guards.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
 }
 
-// withoutBlanks takes an empty value for one that is left out. A condition that
-// compared it would be false, where it should be undecided.
-func withoutBlanks(scope map[string]string) map[string]string {
-	for _, value := range scope {
-		if value == "" {
-			scope = maps.Clone(scope)
-			maps.DeleteFunc(scope, func(_, value string) bool { return value == "" })
-			break
-		}
-	}
-	return scope
-}
-
-// scopeMisfits also notes the part of the scope that fits, for the record.
-func (p *pass) scopeMisfits() (misfits []string) {
-	p.rec.ScopeUsed = p.action.Scope
+// fitScope says how the scope differs from its declaration, and notes the part
+// that fits for the record. An empty value counts as one that is left out.
+func (p *pass) fitScope() (misfits []string) {
 	fitting := 0
 	for _, d := range p.zone.dimensions {
-		if value, given := p.action.Scope[d.name]; given && d.takes(value) {
+		if d.takes(p.given.Scope[d.name]) {
 			fitting++
 		}
 	}
-	if fitting == len(p.action.Scope) {
+	if p.rec.ScopeUsed = p.given.Scope; fitting == len(p.given.Scope) {
 		return nil
 	}
-	p.rec.ScopeUsed = map[string]string{}
-	for name, value := range p.action.Scope {
-		if p.zone.inScope(name, value) {
+	p.action.Scope, p.rec.ScopeUsed = map[string]string{}, map[string]string{}
+	for name, value := range p.given.Scope {
+		if value == "" {
+			continue
+		}
+		if p.action.Scope[name] = value; p.zone.inScope(name, value) {
 			p.rec.ScopeUsed[name] = value
 		} else {
 			misfits = append(misfits, name)
 		}
+	}
+	if misfits == nil {
+		return nil
 	}
 	name := slices.Min(misfits)
 	if values, declared := p.zone.Scope[name]; declared {
@@ -66,22 +58,25 @@ func (p *pass) scopeMisfits() (misfits []string) {
 // A dimension is one of the zone's scope. With no values, it takes any.
 type dimension struct {
 	name   string
-	values map[string]bool
+	values []string // sorted
 }
+
+// shortList is the length up to which a scan beats a search.
+const shortList = 16
 
 func dimensionsOf(scope map[string][]string) (dimensions []dimension) {
 	for name, values := range scope {
-		d := dimension{name, map[string]bool{}}
-		for _, value := range values {
-			d.values[value] = true
-		}
-		dimensions = append(dimensions, d)
+		dimensions = append(dimensions, dimension{name, slices.Sorted(slices.Values(values))})
 	}
 	return dimensions
 }
 
 func (d dimension) takes(value string) bool {
-	return len(d.values) == 0 || d.values[value]
+	if len(d.values) > shortList {
+		_, listed := slices.BinarySearch(d.values, value)
+		return listed
+	}
+	return value != "" && (len(d.values) == 0 || slices.Contains(d.values, value))
 }
 
 func (z *zone) inScope(name, value string) bool {

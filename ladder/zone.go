@@ -105,12 +105,12 @@ func (z *zone) enforces() bool {
 }
 
 // commit sends the policy's text along with the first entry that cites it.
-func (z *zone) commit(txn *state.Txn, entry store.Entry) error {
+func (z *zone) commit(txn *state.Txn) error {
 	if z.stored.Load() {
-		return txn.Commit(entry)
+		return txn.Commit()
 	}
 	txn.Write(store.Write{Key: policyKey(z.version), Value: z.policy.Text(), IfAbsent: true})
-	err := txn.Commit(entry)
+	err := txn.Commit()
 	if err == nil {
 		z.stored.Store(true)
 	}

@@ -214,9 +214,12 @@ func FuzzActionJSON(f *testing.F) {
 func TestDigestIsAsDocumented(t *testing.T) {
 	const call = "l3:m2:s6:amountd80;s8:order_ids8:order-42m1:s6:regions2:eus8:order-42"
 	want := Digests{Call: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(call)))}
-	want.Action = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte("s71:"+want.Call+"s6:refunds0:s0:s7:agent-7s4:u-12")))
+	want.Action = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(call+"s6:refunds0:s0:s7:agent-7s4:u-12")))
 	if got := Digest(new(refund()), nil); got != want {
 		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := ActionDigest(new(refund()), nil); got != want.Action {
+		t.Errorf("alone, the action's digest is %s, want %s", got, want.Action)
 	}
 	for _, key := range []string{"one", "two", "one"} {
 		mac := hmac.New(sha256.New, []byte(key))

@@ -38,49 +38,55 @@ var (
 
 // Normalized returns a copy of the action that is made of JSON values and
 // shares nothing with it, or a *MalformedError. Empty maps become nil.
-func (a *Action) Normalized() (Action, error) { return a.normalized(copier{}) }
-
-// Borrowed is Normalized for a reader who neither changes nor keeps the result:
-// it shares the scope, set_by and roles, which need no converting.
-func (a *Action) Borrowed() (Action, error) { return a.normalized(copier{borrows: true}) }
-
-func (a *Action) normalized(c copier) (Action, error) {
-	switch {
-	case a == nil:
-		return Action{}, &MalformedError{"", errMissing}
-	case a.Name == "":
-		return Action{}, &MalformedError{"name", errMissing}
-	case a.Playbook != "" && a.Session == "":
-		return Action{}, &MalformedError{"session", errNoSession}
-	case len(a.Reply) > maxReply:
-		return Action{}, &MalformedError{"reply", errLongReply}
+func (a *Action) Normalized() (out Action, err error) {
+	if err := out.Borrow(a); err != nil {
+		return Action{}, err
 	}
-	out := *a
-	c.count("", len(a.ID)+len(a.Session)+len(a.Agent)+len(a.Name)+len(a.Description)+
-		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply))
-	out.Principal = c.principal(&a.Principal, 0)
-	out.Args = c.object("args", a.Args)
-	out.SetBy = copyWords(&c, "set_by", a.SetBy)
-	out.Scope = copyWords(&c, "scope", a.Scope)
-	out.Facts = c.object("facts", a.Facts)
-	out.Declaration = c.object("declaration", a.Declaration)
-	for _, source := range out.SetBy {
-		if source != "" && source != ByAgent && source != ByPerson && source != ByHost {
-			c.note("set_by", errSource)
-		}
-	}
-	if c.err != nil {
-		return Action{}, c.err
+	out.SetBy, out.Scope = maps.Clone(out.SetBy), maps.Clone(out.Scope)
+	out.Args, out.Facts, out.Declaration = jsonvalue.Clone(out.Args), jsonvalue.Clone(out.Facts), jsonvalue.Clone(out.Declaration)
+	for p := &out.Principal; p != nil; p = p.OnBehalfOf {
+		p.Roles, p.Attrs = slices.Clone(p.Roles), jsonvalue.Clone(p.Attrs)
 	}
 	return out, nil
 }
 
-// A copier copies the parts of one action under one size limit. After its
-// first fault it copies nothing more.
+// Borrow sets a to from, as Normalized would, for a reader who neither changes
+// nor keeps it: the two share all that needs no converting.
+func (a *Action) Borrow(from *Action) error {
+	switch {
+	case from == nil:
+		return &MalformedError{"", errMissing}
+	case from.Name == "":
+		return &MalformedError{"name", errMissing}
+	case from.Playbook != "" && from.Session == "":
+		return &MalformedError{"session", errNoSession}
+	case len(from.Reply) > maxReply:
+		return &MalformedError{"reply", errLongReply}
+	}
+	*a = *from
+	var c copier
+	c.count("", len(a.ID)+len(a.Session)+len(a.Agent)+len(a.Name)+len(a.Description)+
+		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply))
+	c.principal(&a.Principal, 0)
+	a.Args = c.object("args", a.Args)
+	a.SetBy = countWords(&c, "set_by", a.SetBy)
+	a.Scope = countWords(&c, "scope", a.Scope)
+	a.Facts = c.object("facts", a.Facts)
+	a.Declaration = c.object("declaration", a.Declaration)
+	if a.SetBy != nil {
+		c.sources(a.SetBy)
+	}
+	if c.err != nil {
+		return c.err
+	}
+	return nil
+}
+
+// A copier normalises the parts of one action under one size limit. After its
+// first fault it reads no more values.
 type copier struct {
-	borrows bool
-	meter   jsonvalue.Meter
-	err     *MalformedError
+	meter jsonvalue.Meter
+	err   *MalformedError
 }
 
 func (c *copier) note(field string, err error) {
@@ -100,22 +106,26 @@ func (c *copier) object(field string, m map[string]any) map[string]any {
 	return out
 }
 
-func copyWords[V ~string](c *copier, field string, m map[string]V) map[string]V {
+func countWords[V ~string](c *copier, field string, m map[string]V) map[string]V {
 	if len(m) == 0 {
 		return nil
 	}
-	size := 0
 	for key, word := range m {
-		size += len(key) + len(word) + 6
+		c.count(field, len(key)+len(word)+6)
 	}
-	if c.count(field, size); c.borrows || c.err != nil {
-		return m
-	}
-	return maps.Clone(m)
+	return m
 }
 
-// principal copies one who is depth steps along the chain of on_behalf_of.
-func (c *copier) principal(p *Principal, depth int) Principal {
+func (c *copier) sources(setBy map[string]Source) {
+	for _, source := range setBy {
+		if source != "" && source != ByAgent && source != ByPerson && source != ByHost {
+			c.note("set_by", errSource)
+		}
+	}
+}
+
+// principal normalises, in place, one who is depth steps along the chain of on_behalf_of.
+func (c *copier) principal(p *Principal, depth int) {
 	switch {
 	case depth >= jsonvalue.MaxDepth:
 		c.note("principal.on_behalf_of", jsonvalue.ErrTooDeep)
@@ -127,17 +137,11 @@ func (c *copier) principal(p *Principal, depth int) Principal {
 		size += len(role) + 3
 	}
 	c.count("principal", size)
-	out := Principal{ID: p.ID, Attrs: c.object("principal.attrs", p.Attrs)}
-	if c.err != nil {
-		return Principal{}
+	if p.Attrs = c.object("principal.attrs", p.Attrs); len(p.Roles) == 0 {
+		p.Roles = nil
 	}
-	if len(p.Roles) > 0 {
-		if out.Roles = p.Roles; !c.borrows {
-			out.Roles = slices.Clone(p.Roles)
-		}
+	if p.OnBehalfOf != nil && c.err == nil {
+		p.OnBehalfOf = new(*p.OnBehalfOf)
+		c.principal(p.OnBehalfOf, depth+1)
 	}
-	if p.OnBehalfOf != nil {
-		out.OnBehalfOf = new(c.principal(p.OnBehalfOf, depth+1))
-	}
-	return out
 }

@@ -60,6 +60,10 @@ type row struct {
 	rule  *Entry
 	scope []dimension
 	when  *expr.Expr
+	// filed means that the index matches all of its action, targets and scope.
+	filed bool
+	// alone means that it is the whole rule: no other row, effect or assess has a say.
+	alone bool
 }
 
 type dimension struct {
@@ -159,6 +163,7 @@ func compileRule(rule Rule, policy Policy, zone Ask, env *Env) (*Entry, error) {
 		e.Paths = append(e.Paths, when.Paths()...)
 		content = append(content, when.Text())
 	}
+	e.rows[0].alone = len(rows) == 1 && !e.readsEffect && e.Assess == ""
 	slices.SortFunc(e.Paths, func(a, b *expr.Path) int { return cmp.Compare(a.Text, b.Text) })
 	e.Paths = slices.Compact(e.Paths)
 	e.Version = "rv-" + jsonvalue.Sum(nil, content)

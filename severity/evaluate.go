@@ -17,8 +17,8 @@ type Evaluation struct {
 	// Findings are for the rules that were not false, in order of precedence.
 	Findings []Finding
 
-	found []int32
-	rows  []match
+	search search
+	rows   []match
 }
 
 // A Finding is that a rule fired on an effect, or is undecided on it.
@@ -58,24 +58,20 @@ func (s *Set) Evaluate(in *Input, pending []string, out *Evaluation) {
 		return
 	}
 	out.Targets = s.groups.resolve(out.Targets, &in.Action.Principal)
-	out.found = s.index.find(out.found, in.Action, out.Targets)
-	out.rows = out.rows[:0]
-	for _, n := range out.found {
-		if r := s.index.rows[n]; r.rule.reaches(in.Action.Name, out.Targets) {
-			if scope := r.inScope(in.Action.Scope); !scope.False() {
-				out.rows = append(out.rows, match{r, scope})
-			}
-		}
-	}
+	out.search.run(&s.index, in.Action, out.Targets)
 
-	own := in.Effect
-	for rest := out.rows; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].rule == rest[0].rule {
-			n++
+	own, plain := in.Effect, !out.search.gaps && len(pending) == 0
+	for rest := out.search.found; len(rest) > 0; {
+		r := s.index.rows[rest[0]]
+		if !plain || !r.filed || !r.alone {
+			rest = out.addRule(&s.index, rest, in, pending)
+			continue
 		}
-		out.add(rest[0].rule, rest[:n], in, pending)
-		rest = rest[n:]
+		// Most rules are one row, which the index has matched: only its condition is left.
+		rest, out.Evaluated = rest[1:], append(out.Evaluated, r.rule)
+		if holds := r.test(in); !holds.False() {
+			out.Findings = append(out.Findings, Finding{Rule: r.rule, Effect: EveryEffect, Doubt: holds.Doubt, dimensions: len(r.scope)})
+		}
 	}
 	in.Effect = own
 	slices.SortStableFunc(out.Findings, func(a, b Finding) int {
@@ -96,20 +92,33 @@ func (e *Entry) reaches(action string, targets []string) bool {
 		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, func(t string) bool { return slices.Contains(targets, t) }))
 }
 
-// add judges a rule on each effect, or on one if that makes no difference.
-func (e *Evaluation) add(rule *Entry, rows []match, in *Input, pending []string) {
-	e.Evaluated = append(e.Evaluated, rule)
+// addRule judges the rule of the first row found, and returns the rows of other rules.
+func (e *Evaluation) addRule(x *index, found []int32, in *Input, pending []string) (rest []int32) {
+	rule := x.rows[found[0]].rule
+	for e.rows = e.rows[:0]; len(found) > 0 && x.rows[found[0]].rule == rule; found = found[1:] {
+		r := x.rows[found[0]]
+		if scope := r.inScope(in.Action.Scope); !scope.False() {
+			e.rows = append(e.rows, match{r, scope})
+		}
+	}
+	if len(e.rows) > 0 && rule.reaches(in.Action.Name, e.Targets) {
+		e.Evaluated = append(e.Evaluated, rule)
+		e.addFindings(rule, e.rows, in, pending)
+	}
+	return found
+}
+
+// addFindings judges a rule on each effect, or on one if that makes no difference.
+func (e *Evaluation) addFindings(rule *Entry, rows []match, in *Input, pending []string) {
 	deferred := slices.ContainsFunc(pending, func(arg string) bool { return rule.Reads("args", arg) })
 	first := len(e.Findings)
 	var onEffects scoped
 	for i := range in.Effects {
-		if i > 0 && !rule.readsEffect {
-			break
-		}
-		in.Effect = &in.Effects[i]
 		finding := Finding{Rule: rule, Effect: EveryEffect, Deferred: deferred}
-		if rule.readsEffect {
+		if in.Effect = &in.Effects[i]; rule.readsEffect {
 			finding.Effect = i
+		} else if i > 0 {
+			break
 		}
 		if deferred {
 			if !rule.matchesKind(in.Effect).False() {
@@ -133,13 +142,7 @@ func (e *Entry) judge(rows []match, in *Input) (result scoped) {
 		return result
 	}
 	for _, r := range rows {
-		holds := expr.Result{True: true}
-		if r.when != nil {
-			holds = r.when.Test(in)
-		}
-		if !holds.False() {
-			result.add(r.inScope.And(holds), len(r.scope))
-		}
+		result.add(r.inScope.And(r.test(in)), len(r.scope))
 	}
 	// The kind comes last, so that a true row settles the others without it.
 	result.Result = kind.And(result.Result)
@@ -190,13 +193,20 @@ func (e *Entry) matchesKind(effect *Effect) expr.Result {
 	return expr.Result{True: len(e.kinds) == 0 || slices.Contains(e.kinds, effect.Kind)}
 }
 
+func (r *row) test(in *Input) expr.Result {
+	if r.when == nil {
+		return expr.Result{True: true}
+	}
+	return r.when.Test(in)
+}
+
 func (r *row) inScope(scope map[string]string) expr.Result {
 	var missing []string
 	for _, d := range r.scope {
 		value := scope[d.name]
 		if value == "" {
 			missing = append(missing, "scope."+d.name)
-		} else if !d.has(value) {
+		} else if _, listed := slices.BinarySearch(d.values, value); !listed {
 			return expr.Result{}
 		}
 	}
@@ -204,12 +214,4 @@ func (r *row) inScope(scope map[string]string) expr.Result {
 		return expr.Result{Doubt: &Doubt{Missing: missing}}
 	}
 	return expr.Result{True: true}
-}
-
-func (d dimension) has(value string) bool {
-	if len(d.values) == 1 {
-		return d.values[0] == value
-	}
-	_, found := slices.BinarySearch(d.values, value)
-	return found
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/star"
-	"github.com/rungs/rungs/record"
 )
 
 // An index finds the rows that can apply to an action: by its name, then by the
@@ -15,10 +14,10 @@ type index struct {
 	// rows are numbered in the order of their rules.
 	rows      []*row
 	anyAction byTarget
-	exact     map[string]*byTarget
+	exact     table[byTarget]
 	// patterns are filed under the text before the first star or after the
 	// last, whichever is longer. cuts lists the lengths of those texts.
-	patterns map[affix]map[string]*byTarget
+	patterns map[affix]*table[byTarget]
 	cuts     []cut
 }
 
@@ -33,7 +32,7 @@ type (
 	}
 	byTarget struct {
 		everyone byScope
-		targets  map[string]*byScope
+		targets  table[byScope]
 	}
 	byScope struct {
 		rows     []int32
@@ -41,7 +40,7 @@ type (
 	}
 	branch struct {
 		dimension string
-		values    map[string]*byScope
+		values    table[byScope]
 	}
 )
 
@@ -70,7 +69,7 @@ func (x *index) add(e *Entry) {
 	if n := len(e.targets); 0 < n && n <= room {
 		for _, action := range actions {
 			for _, target := range e.targets {
-				places = append(places, child(&action.targets, target))
+				places = append(places, action.targets.at(target))
 			}
 		}
 		e.targets, room = nil, room/n
@@ -81,7 +80,7 @@ func (x *index) add(e *Entry) {
 	}
 	for i := range e.rows {
 		for _, place := range places {
-			place.add(int32(len(x.rows)), e.rows[i].scope, room)
+			e.rows[i].filed = place.add(int32(len(x.rows)), e.rows[i].scope, room) && len(e.actions)+len(e.targets) == 0
 		}
 		x.rows = append(x.rows, &e.rows[i])
 	}
@@ -89,9 +88,10 @@ func (x *index) add(e *Entry) {
 
 func (x *index) under(name string) *byTarget {
 	if !star.IsPattern(name) {
-		return child(&x.exact, name)
+		return x.exact.at(name)
 	}
-	key := affix{text: name[:strings.Index(name, "*")]}
+	prefix, _, _ := strings.Cut(name, "*")
+	key := affix{text: prefix}
 	if end := name[strings.LastIndex(name, "*")+1:]; len(end) > len(key.text) {
 		key = affix{end, true}
 	}
@@ -99,18 +99,19 @@ func (x *index) under(name string) *byTarget {
 		x.cuts = append(x.cuts, c)
 	}
 	if x.patterns == nil {
-		x.patterns = map[affix]map[string]*byTarget{}
+		x.patterns = map[affix]*table[byTarget]{}
 	}
-	filed := x.patterns[key]
-	node := child(&filed, name)
-	x.patterns[key] = filed
-	return node
+	if x.patterns[key] == nil {
+		x.patterns[key] = new(table[byTarget])
+	}
+	return x.patterns[key].at(name)
 }
 
-func (n *byScope) add(row int32, scope []dimension, room int) {
+// add reports whether the row is filed under every dimension of its scope.
+func (n *byScope) add(row int32, scope []dimension, room int) (whole bool) {
 	if len(scope) == 0 || len(scope[0].values) > room {
 		n.rows = append(n.rows, row)
-		return
+		return len(scope) == 0
 	}
 	d := scope[0]
 	at := slices.IndexFunc(n.branches, func(b branch) bool { return b.dimension == d.name })
@@ -119,67 +120,7 @@ func (n *byScope) add(row int32, scope []dimension, room int) {
 		n.branches = append(n.branches, branch{dimension: d.name})
 	}
 	for _, value := range d.values {
-		child(&n.branches[at].values, value).add(row, scope[1:], room/len(d.values))
+		whole = n.branches[at].values.at(value).add(row, scope[1:], room/len(d.values))
 	}
-}
-
-func child[T any](children *map[string]*T, key string) *T {
-	if *children == nil {
-		*children = map[string]*T{}
-	}
-	if (*children)[key] == nil {
-		(*children)[key] = new(T)
-	}
-	return (*children)[key]
-}
-
-// find returns the numbers of the rows, in order, reusing the space of found.
-func (x *index) find(found []int32, a *record.Action, targets []string) []int32 {
-	found = x.anyAction.find(found[:0], targets, a.Scope)
-	found = x.exact[a.Name].find(found, targets, a.Scope)
-	for _, c := range x.cuts {
-		if c.length > len(a.Name) {
-			continue
-		}
-		key := affix{text: a.Name[:c.length]}
-		if c.suffix {
-			key = affix{a.Name[len(a.Name)-c.length:], true}
-		}
-		for pattern, node := range x.patterns[key] {
-			if star.Match(pattern, a.Name) {
-				found = node.find(found, targets, a.Scope)
-			}
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
-}
-
-func (n *byTarget) find(found []int32, targets []string, scope map[string]string) []int32 {
-	if n == nil {
-		return found
-	}
-	found = n.everyone.find(found, scope)
-	for _, target := range targets {
-		found = n.targets[target].find(found, scope)
-	}
-	return found
-}
-
-func (n *byScope) find(found []int32, scope map[string]string) []int32 {
-	if n == nil {
-		return found
-	}
-	found = append(found, n.rows...)
-	for _, b := range n.branches {
-		if value := scope[b.dimension]; value != "" {
-			found = b.values[value].find(found, scope)
-			continue
-		}
-		// A dimension that is left out is missing, and rules nothing out.
-		for _, next := range b.values {
-			found = next.find(found, scope)
-		}
-	}
-	return found
+	return whole
 }

@@ -33,13 +33,9 @@ const (
 // Settle combines the findings on an action with so many effects. The rules of
 // alsoCovering, which may be nil, count only towards cover.
 func (e *Evaluation) Settle(effects int, byDefault Default, alsoCovering *Evaluation) Ruling {
-	if len(e.Findings) == 0 && byDefault == DefaultAllow {
-		return Ruling{Uncovered: -1}
-	}
-	cover := coverOf(effects, e, alsoCovering)
-	bare := cover.first(uncovered)
-	if byDefault == DefaultAllow {
-		bare = -1
+	cover, bare := coverOf(effects, e, alsoCovering), -1
+	if byDefault != DefaultAllow {
+		bare = cover.first(uncovered)
 	}
 
 	if by := e.where(func(f *Finding) bool { return f.Rule.Level.Blocks() && f.restricts(expr.Decided) }); by != nil {

@@ -20,8 +20,8 @@ func TestAllEnginesGiveTheSameVerdicts(t *testing.T) {
 }
 
 func TestADecisionAllocatesLittle(t *testing.T) {
-	w := scoped(100)
-	if got := allocations(rungsDecider(w, loadRungs(rungsSource(w)).Decide)); got > maxAllocations {
+	decide, _ := rungsDeciders(scoped(100))
+	if got := allocations(decide); got > maxAllocations {
 		t.Errorf("a decision makes %.1f allocations, want at most %d", got, maxAllocations)
 	}
 }
@@ -29,9 +29,12 @@ func TestADecisionAllocatesLittle(t *testing.T) {
 // BenchmarkRungs is for profiling; the program itself makes the comparisons.
 func BenchmarkRungs(b *testing.B) {
 	for _, w := range []workload{scoped(10), scoped(100), scoped(10_000), flat(100)} {
-		engine := loadRungs(rungsSource(w))
-		for name, decide := range map[string]decider{"Decide": rungsDecider(w, engine.Decide), "Preview": rungsDecider(w, engine.Preview)} {
-			b.Run(name+"/"+w.name, func(b *testing.B) {
+		for _, call := range []string{"Decide", "Preview"} {
+			b.Run(call+"/"+w.name, func(b *testing.B) {
+				decide, preview := rungsDeciders(w)
+				if call == "Preview" {
+					decide = preview
+				}
 				b.ReportAllocs()
 				for call := 0; b.Loop(); call++ {
 					decide.inTurn(call)

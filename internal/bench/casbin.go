@@ -17,12 +17,11 @@ p = act, region, tier, role, above, prefix, channels, needle, eft
 [policy_effect]
 e = some(where (p.eft == allow)) && !some(where (p.eft == deny))
 [matchers]
-m = `
+m = r.act == p.act && r.region == p.region && r.tier == p.tier && r.role == p.role && `
 
 const (
-	casbinScoped = "r.act == p.act && r.region == p.region && r.tier == p.tier && r.role == p.role && " +
-		"above(r.amount, p.above) && (p.prefix != '' && hasPrefix(r.path, p.prefix) || has(p.channels, r.channel))"
-	casbinFlat = "has(r.text, p.needle)"
+	casbinScoped = "above(r.amount, p.above) && (p.prefix != '' && hasPrefix(r.path, p.prefix) || has(p.channels, r.channel))"
+	casbinFlat   = "has(r.text, p.needle)"
 )
 
 func casbinDecider(w workload) decider {

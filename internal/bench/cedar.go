@@ -14,16 +14,9 @@ func cedarSource(w workload) []byte {
 		if r.blocks {
 			effect = "forbid"
 		}
-		if r.needle != "" {
-			fmt.Fprintf(&b, "%s(principal, action, resource) when { context.text like \"*%s*\" };\n", effect, r.needle)
-			continue
-		}
-		test := fmt.Sprintf(`context.path like "%s*"`, r.prefix)
-		if r.prefix == "" {
-			test = fmt.Sprintf("[%s].contains(context.channel)", quoted(r.channels))
-		}
-		fmt.Fprintf(&b, "%s(principal in Role::%q, action == Action::%q, resource) when { context.region == %q && context.tier == %q && context.amount > %d && %s };\n",
-			effect, r.role, r.action, r.region, r.tier, r.above, test)
+		when := r.condition(`context.text like "*%s*"`, "context.amount > %d && %s", `context.path like "%s*"`, "[%s].contains(context.channel)")
+		fmt.Fprintf(&b, "%s(principal in Role::%q, action == Action::%q, resource) when { context.region == %q && context.tier == %q && %s };\n",
+			effect, r.role, r.action, r.region, r.tier, when)
 	}
 	return []byte(b.String())
 }

@@ -15,10 +15,11 @@ import (
 
 func features() {
 	w, key := scoped(100), must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	unsigned, _ := rungsDeciders(w)
+	signed, _ := rungsDeciders(w, ladder.WithSigner(key))
 	digest := sha256.Sum256([]byte("a token"))
 	times := race(
-		rungsDecider(w, loadRungs(rungsSource(w)).Decide).inTurn,
-		rungsDecider(w, loadRungs(rungsSource(w), ladder.WithSigner(key)).Decide).inTurn,
+		unsigned.inTurn, signed.inTurn,
 		func(int) { must(key.Sign(rand.Reader, digest[:], crypto.SHA256)) },
 		eightPhases(), exchange(),
 	)

@@ -20,16 +20,9 @@ func opaSource(w workload) string {
 		if r.blocks {
 			effect = "forbid"
 		}
-		if r.needle != "" {
-			fmt.Fprintf(&b, "%s if contains(input.text, %q)\n", effect, r.needle)
-			continue
-		}
-		test := fmt.Sprintf("startswith(input.path, %q)", r.prefix)
-		if r.prefix == "" {
-			test = fmt.Sprintf("input.channel in {%s}", quoted(r.channels))
-		}
-		fmt.Fprintf(&b, "%s if { input.action == %q; input.region == %q; input.tier == %q; input.role == %q; input.amount > %d; %s }\n",
-			effect, r.action, r.region, r.tier, r.role, r.above, test)
+		when := r.condition("contains(input.text, %q)", "input.amount > %d; %s", "startswith(input.path, %q)", "input.channel in {%s}")
+		fmt.Fprintf(&b, "%s if { input.action == %q; input.region == %q; input.tier == %q; input.role == %q; %s }\n",
+			effect, r.action, r.region, r.tier, r.role, when)
 	}
 	return b.String()
 }

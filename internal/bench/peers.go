@@ -10,8 +10,8 @@ var contestants = []string{"rungs Decide", "rungs Preview", "cedar-go", "OPA", "
 // deciders returns the contestants' deciders, once each has given the right
 // verdict on so many requests.
 func deciders(w workload, requests int) ([]decider, error) {
-	engine := loadRungs(rungsSource(w))
-	all := []decider{rungsDecider(w, engine.Decide), rungsDecider(w, engine.Preview), cedarDecider(w), opaDecider(w), casbinDecider(w)}
+	decide, preview := rungsDeciders(w)
+	all := []decider{decide, preview, cedarDecider(w), opaDecider(w), casbinDecider(w)}
 	for i, decide := range all {
 		if err := w.agree(contestants[i], decide, requests); err != nil {
 			return nil, err
@@ -22,7 +22,7 @@ func deciders(w workload, requests int) ([]decider, error) {
 
 func peers() {
 	rows := append([]string{"Rules", "---"}, contestants...)
-	rows = append(rows, "Decide beats the fastest peer by (target)", "Preview beats it by (target)")
+	rows = append(rows, "Only hashing and keeping a record", "Decide beats the fastest peer by (target)", "Preview beats it by (target)")
 	for _, column := range []struct {
 		workload
 		decide, preview float64
@@ -31,7 +31,7 @@ func peers() {
 		for _, decide := range must(deciders(column.workload, requestCount)) {
 			functions = append(functions, decide.inTurn)
 		}
-		times := race(functions...)
+		times := race(append(functions, recordFloor(column.workload))...)
 		cells := []string{column.name, "---"}
 		for _, t := range times {
 			cells = append(cells, fmt.Sprintf("%.*f", decimals(t), t))

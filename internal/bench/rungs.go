@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/rungs/rungs/ladder"
@@ -21,16 +24,8 @@ func rungsSource(w workload) []byte {
 			severity = "hard_block"
 		}
 		fmt.Fprintf(&b, "      - {id: %s, statement: The %[1]s applies to this request., severity: %s, ", r.id, severity)
-		if r.needle != "" {
-			fmt.Fprintf(&b, "when: 'args.text.contains(%q)'}\n", r.needle)
-			continue
-		}
-		test := fmt.Sprintf("args.path.startsWith(%q)", r.prefix)
-		if r.prefix == "" {
-			test = fmt.Sprintf("args.channel in [%s]", quoted(r.channels))
-		}
-		fmt.Fprintf(&b, "actions: [%s], targets: [%s], scope: {region: %s, tier: %s}, when: 'args.amount > %d && %s'}\n",
-			r.action, r.role, r.region, r.tier, r.above, test)
+		when := r.condition("args.text.contains(%q)", "args.amount > %d && %s", "args.path.startsWith(%q)", "args.channel in [%s]")
+		fmt.Fprintf(&b, "actions: [%s], targets: [%s], scope: {region: %s, tier: %s}, when: '%s'}\n", r.action, r.role, r.region, r.tier, when)
 	}
 	return []byte(b.String())
 }
@@ -55,8 +50,37 @@ func rungsActions(w workload) (actions []ladder.Action) {
 	return actions
 }
 
-// rungsDecider takes an engine's Decide or Preview.
-func rungsDecider(w workload, ask func(context.Context, ladder.Action) (ladder.Decision, error)) decider {
-	ctx, actions := context.Background(), rungsActions(w)
-	return func(i int) bool { return must(ask(ctx, actions[i])).Verdict == ladder.Allowed }
+// rungsDeciders returns Decide and Preview on one engine.
+func rungsDeciders(w workload, options ...ladder.Option) (decide, preview decider) {
+	ctx, engine, actions := context.Background(), loadRungs(rungsSource(w), options...), rungsActions(w)
+	decide = func(i int) bool {
+		d, err := engine.Decide(ctx, actions[i])
+		return must(d.Verdict, err) == ladder.Allowed
+	}
+	preview = func(i int) bool {
+		d, err := engine.Preview(ctx, actions[i])
+		return must(d.Verdict, err) == ladder.Allowed
+	}
+	return decide, preview
+}
+
+// recordFloor is what no engine with this record can avoid, by the standard
+// library alone: it copies the arguments, hashes the action and the record, and
+// keeps the record. It decides nothing, and its bytes were written beforehand.
+func recordFloor(w workload) func(int) {
+	engine, actions := loadRungs(rungsSource(w)), rungsActions(w)
+	var calls, records [][]byte
+	for _, a := range actions {
+		calls = append(calls, must(json.Marshal(a.Args)))
+		records = append(records, []byte(must(engine.Decide(context.Background(), a)).Record))
+	}
+	const unhashed = len(`,"normative_hash":"sha256:","signed_verdict":""`) + 2*sha256.Size
+	kept := make([]string, 10_000)
+	return func(call int) {
+		i := call % requestCount
+		actions[i].Args = maps.Clone(actions[i].Args)
+		sha256.Sum256(calls[i])
+		sha256.Sum256(records[i][unhashed:])
+		kept[call%len(kept)] = string(records[i])
+	}
 }

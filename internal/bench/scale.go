@@ -28,8 +28,7 @@ func allocations(decide decider) float64 {
 }
 
 func scaling() {
-	w := scoped(100)
-	decide := rungsDecider(w, loadRungs(rungsSource(w)).Decide)
+	decide, _ := rungsDeciders(scoped(100))
 	count := allocations(decide)
 	figure("allocations a decision, at 100 rules", count, "at most 20", count <= maxAllocations)
 

@@ -21,7 +21,7 @@ type workload struct {
 	requests []request
 }
 
-// A rule has either a needle, or all of the other fields and one of prefix and channels.
+// A rule's condition is either a needle, or above and one of prefix and channels.
 type rule struct {
 	id     string
 	blocks bool
@@ -30,6 +30,17 @@ type rule struct {
 	prefix   string
 	channels []string
 	needle   string
+}
+
+// condition spells the rule's condition, given an engine's formats for its parts.
+func (r rule) condition(needle, aboveAnd, prefix, channels string) string {
+	switch {
+	case r.needle != "":
+		return fmt.Sprintf(needle, r.needle)
+	case r.prefix != "":
+		return fmt.Sprintf(aboveAnd, r.above, fmt.Sprintf(prefix, r.prefix))
+	}
+	return fmt.Sprintf(aboveAnd, r.above, fmt.Sprintf(channels, `"`+strings.Join(r.channels, `", "`)+`"`))
 }
 
 type target struct{ action, region, tier, role string }
@@ -77,12 +88,13 @@ func scoped(size int) workload {
 	return w
 }
 
-// flat has rules that all apply, so that no index helps.
+// flat has rules that all apply and differ only in a substring, so that no index helps.
 func flat(size int) workload {
 	r := rand.New(rand.NewPCG(2, uint64(size)))
 	w := workload{name: fmt.Sprint("flat ", size)}
+	all := randomTarget(r)
 	for i := range size {
-		w.rules = append(w.rules, rule{id: fmt.Sprint("rule-", i), blocks: i%5 == 4, needle: fmt.Sprintf("term-%03d", i)})
+		w.rules = append(w.rules, rule{id: fmt.Sprint("rule-", i), blocks: i%5 == 4, target: all, needle: fmt.Sprintf("term-%03d", i)})
 	}
 	for i := range requestCount {
 		word := pick(r, "other-", 1000)
@@ -90,7 +102,7 @@ func flat(size int) workload {
 			word = w.rules[r.IntN(size)].needle
 		}
 		text := fmt.Sprintf("please run the %s job for order %d", word, r.IntN(100_000))
-		w.requests = append(w.requests, request{target: randomTarget(r), user: pick(r, "user", 200), text: text})
+		w.requests = append(w.requests, request{target: all, user: pick(r, "user", 200), text: text})
 	}
 	return w
 }
@@ -98,12 +110,11 @@ func flat(size int) workload {
 // allows is the verdict that every engine must give.
 func (w workload) allows(q request) (allowed bool) {
 	for _, r := range w.rules {
-		fires := r.target == q.target && q.amount > r.above &&
-			(r.prefix != "" && strings.HasPrefix(q.path, r.prefix) || slices.Contains(r.channels, q.channel))
+		fires := q.amount > r.above && (r.prefix != "" && strings.HasPrefix(q.path, r.prefix) || slices.Contains(r.channels, q.channel))
 		if r.needle != "" {
 			fires = strings.Contains(q.text, r.needle)
 		}
-		if fires && r.blocks {
+		if fires = fires && r.target == q.target; fires && r.blocks {
 			return false
 		}
 		allowed = allowed || fires
@@ -124,8 +135,6 @@ func (w workload) agree(name string, decide decider, requests int) error {
 	}
 	return nil
 }
-
-func quoted(words []string) string { return `"` + strings.Join(words, `", "`) + `"` }
 
 func must[T any](value T, err error) T {
 	if err != nil {

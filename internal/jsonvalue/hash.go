@@ -66,12 +66,10 @@ func (h *Hasher) Release() {
 	}
 }
 
-// AppendSum appends the sum as 64 hex digits, and starts a new one.
+// AppendSum appends the sum of all that was added so far, as 64 hex digits.
 func (h *Hasher) AppendSum(dst []byte) []byte {
 	h.flush()
-	dst = hex.AppendEncode(dst, h.hash.Sum(h.pending))
-	h.hash.Reset()
-	return dst
+	return hex.AppendEncode(dst, h.hash.Sum(h.pending))
 }
 
 func (h *Hasher) flush() {
@@ -80,7 +78,11 @@ func (h *Hasher) flush() {
 }
 
 func (h *Hasher) begin(tag byte, length int) {
-	h.pending = append(strconv.AppendInt(append(h.pending, tag), int64(length), 10), ':')
+	if length < 10 { // as most are, and strconv would cost more than the hashing
+		h.pending = append(h.pending, tag, '0'+byte(length), ':')
+	} else {
+		h.pending = append(strconv.AppendInt(append(h.pending, tag), int64(length), 10), ':')
+	}
 }
 
 // List starts a list whose items are the next n values.
@@ -95,12 +97,6 @@ func (h *Hasher) String(s string) {
 		h.flush()
 	}
 	h.pending = append(h.pending, s...)
-}
-
-// Bytes is String for a short text that is not a string yet.
-func (h *Hasher) Bytes(text []byte) {
-	h.begin('s', len(text))
-	h.pending = append(h.pending, text...)
 }
 
 // Value adds a value.

@@ -38,43 +38,49 @@ func (m *Meter) Add(n int) error {
 
 // Normalize returns a copy of v that is made of JSON values alone. Other Go
 // values become what encoding/json writes for them.
-func Normalize(v any) (any, error) { return new(Meter).value(v, 0) }
+func Normalize(v any) (any, error) {
+	v, _, err := new(Meter).value(v, 0)
+	return clone(v), err
+}
 
-// Map is Normalize for a map. It returns nil for an empty one.
+// Map is Normalize for a map, and copies only what it must change: the result
+// may be v itself. It returns nil for an empty one.
 func (m *Meter) Map(v map[string]any) (map[string]any, error) {
 	if len(v) == 0 {
 		return nil, nil
 	}
-	return m.object(v, 1)
+	v, _, err := m.object(v, 1)
+	return v, err
 }
 
-func (m *Meter) value(v any, depth int) (any, error) {
+func (m *Meter) value(v any, depth int) (_ any, changed bool, err error) {
 	switch t := v.(type) {
 	case string:
-		return v, m.Add(len(t) + 2)
+		return v, false, m.Add(len(t) + 2)
 	case nil, bool:
-		return v, m.Add(4)
+		return v, false, m.Add(4)
 	case float64, float32, int, int64, int32, int16, int8, uint, uint64, uint32, uint16, uint8:
-		return v, m.Add(1)
+		return v, false, m.Add(1)
 	case json.Number:
 		if !IsNumber(v) {
-			return nil, errors.New("made with a json.Number that is not a number, or whose exponent is out of range")
+			return nil, false, errors.New("made with a json.Number that is not a number, or whose exponent is out of range")
 		}
-		return v, m.Add(len(t))
+		return v, false, m.Add(len(t))
 	case map[string]any:
 		return m.object(t, depth+1)
 	case []any:
 		return m.list(t, depth+1)
 	case []string:
-		return m.list(anyList(t), depth+1)
+		v = anyList(t)
 	case map[string]string:
-		return m.object(anyMap(t), depth+1)
+		v = anyMap(t)
+	default:
+		if v, err = throughJSON(v); err != nil {
+			return nil, false, err
+		}
 	}
-	decoded, err := throughJSON(v)
-	if err != nil {
-		return nil, err
-	}
-	return m.value(decoded, depth)
+	v, _, err = m.value(v, depth)
+	return v, true, err
 }
 
 // throughJSON reads back what encoding/json writes for v. Its errors quote no
@@ -111,39 +117,52 @@ func anyMap(m map[string]string) map[string]any {
 	return out
 }
 
-func (m *Meter) object(v map[string]any, depth int) (map[string]any, error) {
+func (m *Meter) object(v map[string]any, depth int) (out map[string]any, changed bool, err error) {
 	if depth > MaxDepth {
-		return nil, ErrTooDeep
+		return nil, false, ErrTooDeep
 	}
-	if err := m.Add(4*len(v) + 1); err != nil {
-		return nil, err
+	if out = v; v == nil {
+		out, changed = map[string]any{}, true
 	}
-	out := make(map[string]any, len(v))
 	for key, item := range v {
-		m.size += len(key)
-		item, err := m.value(item, depth)
+		m.size += len(key) + 4
+		item, differs, err := m.value(item, depth)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		out[key] = item
+		if differs {
+			if !changed {
+				out, changed = maps.Clone(v), true
+			}
+			out[key] = item
+		}
 	}
-	return out, m.Add(0)
+	return out, changed, m.Add(1)
 }
 
-func (m *Meter) list(v []any, depth int) (out []any, err error) {
+func (m *Meter) list(v []any, depth int) (out []any, changed bool, err error) {
 	if depth > MaxDepth {
-		return nil, ErrTooDeep
+		return nil, false, ErrTooDeep
 	}
 	if err := m.Add(len(v) + 1); err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	out = make([]any, len(v))
+	if out = v; v == nil {
+		out, changed = []any{}, true
+	}
 	for i, item := range v {
-		if out[i], err = m.value(item, depth); err != nil {
-			return nil, err
+		item, differs, err := m.value(item, depth)
+		if err != nil {
+			return nil, false, err
+		}
+		if differs {
+			if !changed {
+				out, changed = slices.Clone(v), true
+			}
+			out[i] = item
 		}
 	}
-	return out, nil
+	return out, changed, nil
 }
 
 // Clone returns a deep copy of a map that is already made of JSON values.

@@ -71,8 +71,8 @@ func TestLimits(t *testing.T) {
 func TestCopiesShareNothing(t *testing.T) {
 	build := func() object { return object{"a": list{object{"b": 1}, 2}, "c": 3} }
 	original := build()
-	normal, _ := new(Meter).Map(original)
-	for _, copied := range []object{normal, Clone(original)} {
+	normal, _ := Normalize(original)
+	for _, copied := range []object{normal.(object), Clone(original)} {
 		if !reflect.DeepEqual(copied, build()) {
 			t.Fatalf("copied as %v", copied)
 		}
@@ -81,6 +81,15 @@ func TestCopiesShareNothing(t *testing.T) {
 	}
 	if !reflect.DeepEqual(original, build()) || Clone(nil) != nil {
 		t.Errorf("the original became %v", original)
+	}
+}
+
+func TestMapLeavesTheOriginalAsItWas(t *testing.T) {
+	build := func() object { return object{"a": list{[]string{"b"}, 2}, "c": 3} }
+	original := build()
+	normal, err := new(Meter).Map(original)
+	if err != nil || !reflect.DeepEqual(normal, object{"a": list{list{"b"}, 2}, "c": 3}) || !reflect.DeepEqual(original, build()) {
+		t.Errorf("got %v, %v, and the original became %v", normal, err, original)
 	}
 }
 

@@ -25,7 +25,7 @@ func noteKey(kind, session, subject string) string {
 
 // digest is equal for two attempts that the engine takes for the same action.
 func (h *host) digest(action *ladder.Action) string {
-	return record.Digest(action, h.digestKey).Action
+	return record.ActionDigest(action, h.digestKey)
 }
 
 // A note is a value in the store. Its Value is zero if there was none.

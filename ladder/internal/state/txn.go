@@ -28,9 +28,9 @@ type Txn struct {
 	err       error
 }
 
-// Begin returns a Txn whose time is now.
-func Begin(ctx context.Context, s store.Store, namespace string, now time.Time) Txn {
-	return Txn{ctx: ctx, store: s, namespace: namespace, commit: store.Commit{Now: now}}
+// Begin starts a zero Txn, whose time is now.
+func (t *Txn) Begin(ctx context.Context, s store.Store, namespace string, now time.Time) {
+	t.ctx, t.store, t.namespace, t.commit.Now = ctx, s, namespace, now
 }
 
 // Now returns the time of the Txn.
@@ -117,12 +117,14 @@ func (t *Txn) Count(key string) record.Amount {
 // Add adds to a counter.
 func (t *Txn) Add(add store.Add) { t.commit.Adds = append(t.commit.Adds, add) }
 
+// Entry returns the journal's entry, to be filled in.
+func (t *Txn) Entry() *store.Entry { return &t.commit.Entry }
+
 // Commit applies the changes and appends the entry to the journal, or does neither.
-func (t *Txn) Commit(entry store.Entry) error {
+func (t *Txn) Commit() error {
 	if t.Fail(t.ctx.Err()); t.err != nil {
 		return t.err
 	}
-	t.commit.Entry = entry
 	return t.store.Commit(t.ctx, t.namespace, t.commit)
 }
 

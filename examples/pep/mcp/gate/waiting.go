@@ -28,7 +28,7 @@ type key struct {
 func keyOf(action ladder.Action) key {
 	// A malformed action is never decided, so nothing waits under its key.
 	normal, _ := action.Normalized()
-	return key{caller: callerOf(action), digest: record.Digest(&normal, nil).Action}
+	return key{caller: callerOf(action), digest: record.ActionDigest(&normal, nil)}
 }
 
 // A wait is a decision whose action is expected again.
