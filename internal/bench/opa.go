@@ -31,7 +31,9 @@ func loadOPA(source string) rego.PreparedEvalQuery {
 	return must(rego.New(rego.Query("data.bench.allow"), rego.Module("bench.rego", source)).PrepareForEval(context.Background()))
 }
 
-func opaDecider(w workload) decider {
+// opaDeciders returns the prepared query without OPA's metrics, and with them,
+// which is its default.
+func opaDeciders(w workload) (tuned, plain decider) {
 	ctx, query := context.Background(), loadOPA(opaSource(w))
 	var options [][]rego.EvalOption
 	for _, q := range w.requests {
@@ -41,5 +43,6 @@ func opaDecider(w workload) decider {
 		}))
 		options = append(options, []rego.EvalOption{rego.EvalParsedInput(input), rego.EvalMetrics(metrics.NoOp())})
 	}
-	return func(i int) bool { return must(query.Eval(ctx, options[i]...)).Allowed() }
+	return func(i int) bool { return must(query.Eval(ctx, options[i]...)).Allowed() },
+		func(i int) bool { return must(query.Eval(ctx, options[i][:1]...)).Allowed() }
 }

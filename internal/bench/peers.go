@@ -2,16 +2,18 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
-var contestants = []string{"rungs Decide", "rungs Preview", "cedar-go", "OPA", "Casbin"}
+var contestants = []string{"rungs Decide", "rungs Preview", "cedar-go", "OPA, metrics off", "OPA, as it comes", "Casbin"}
 
 // deciders returns the contestants' deciders, once each has given the right
 // verdict on so many requests.
 func deciders(w workload, requests int) ([]decider, error) {
 	decide, preview := rungsDeciders(w)
-	all := []decider{decide, preview, cedarDecider(w), opaDecider(w), casbinDecider(w)}
+	tunedOPA, plainOPA := opaDeciders(w)
+	all := []decider{decide, preview, cedarDecider(w), tunedOPA, plainOPA, casbinDecider(w)}
 	for i, decide := range all {
 		if err := w.agree(contestants[i], decide, requests); err != nil {
 			return nil, err
@@ -36,7 +38,7 @@ func peers() {
 		for _, t := range times {
 			cells = append(cells, fmt.Sprintf("%.*f", decimals(t), t))
 		}
-		fastest := min(times[2], times[3], times[4])
+		fastest := slices.Min(times[2:len(contestants)])
 		cells = append(cells, against(fastest/times[0], column.decide), against(fastest/times[1], column.preview))
 		for i, cell := range cells {
 			rows[i] += " | " + cell

@@ -100,6 +100,13 @@ func fastMatch(text fastOperand[string], p *pattern) fastTest {
 func (e *Env) fastComparison(a, b *node, o ordering) fastTest {
 	switch literal := b.literal.(type) {
 	case number:
+		if fieldOf(a, "args") != "" { // the commonest of all, so it is one closure
+			name := e.path(a).Name
+			return func(in *Input) (bool, bool) {
+				n, ok := numberOf(in.Args[name])
+				return ok && o.holds(n.compare(literal)), ok
+			}
+		}
 		return mapped(e.fastNumber(a), func(n number) (bool, bool) { return o.holds(n.compare(literal)), true })
 	case string:
 		return mapped(e.fastText(a), func(s string) (bool, bool) { return o.holds(cmp.Compare(s, literal)), true })
@@ -128,7 +135,13 @@ func compared[T any](a, b fastOperand[T], o ordering, compare func(T, T) int) fa
 
 func (e *Env) fastIn(item, list *node) fastTest {
 	if texts, ok := literals[string](list); ok {
-		return mapped(e.fastText(item), func(s string) (bool, bool) { return slices.Contains(texts, s), true })
+		if text := e.fastText(item); text != nil {
+			return func(in *Input) (bool, bool) {
+				s, ok := text(in)
+				return ok && slices.Contains(texts, s), ok
+			}
+		}
+		return nil
 	}
 	if numbers, ok := literals[number](list); ok {
 		return mapped(e.fastNumber(item), func(n number) (bool, bool) {

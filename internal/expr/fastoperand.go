@@ -75,6 +75,18 @@ func (p *Path) reader() fastOperand[any] {
 	return nil
 }
 
+// textReader returns fastText for args.name, the commonest of all, and else nil.
+// Conditions share it, so that it stays in the processor's cache.
+func (p *Path) textReader() fastOperand[string] {
+	if p.Root != "args" || p.Name == "" || len(p.keys) != 1 {
+		return nil
+	}
+	return func(in *Input) (string, bool) {
+		text, ok := in.Args[p.Name].(string)
+		return text, ok
+	}
+}
+
 var fastTexts = map[string]fastOperand[string]{
 	"action":       func(in *Input) (string, bool) { return in.action().Name, true },
 	"session":      func(in *Input) (string, bool) { return in.action().Session, in.action().Session != "" },
@@ -100,11 +112,8 @@ func (e *Env) fastText(n *node) fastOperand[string] {
 				return v, ok
 			}
 		}
-		if name := p.Name; fieldOf(n, "args") != "" { // the commonest of all, so it is spared a call
-			return func(in *Input) (string, bool) {
-				text, ok := in.Args[name].(string)
-				return text, ok
-			}
+		if p.readText != nil {
+			return p.readText
 		}
 		if read := fastTexts[p.Text]; read != nil {
 			return read

@@ -13,8 +13,9 @@ type Path struct {
 	// whole, or with a key that is not a constant string.
 	Name string
 
-	keys []any // each a string or an int
-	read fastOperand[any]
+	keys     []any // each a string or an int
+	read     fastOperand[any]
+	readText fastOperand[string]
 }
 
 // Lookup returns the value at a path under args, facts or params, as the Input
@@ -77,7 +78,7 @@ func (e *Env) path(n *node) *Path {
 	}
 	slices.Reverse(p.keys)
 	p.Root = n.name
-	p.read = p.reader()
+	p.read, p.readText = p.reader(), p.textReader()
 	e.paths[text] = p
 	return p
 }
