@@ -2,10 +2,8 @@ package ladder
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rungs/rungs/guards"
-	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -88,46 +86,4 @@ func nextFor(calls []call, can Abilities) (record.Next, []record.Flag) {
 		return Run, []record.Flag{record.FlagReview, record.FlagDegraded}
 	}
 	return Run, []record.Flag{record.FlagReview}
-}
-
-// qualify notes the warnings and overrides, and gives an allowed action its
-// rule and, unless it is plainly allowed, its reason.
-func (p *pass) qualify() {
-	var notes []string
-	for _, o := range p.guards.Warnings {
-		notes = append(notes, p.withHostReason(o))
-	}
-	for i := 0; p.judged && i < len(p.enforced.Findings); i++ {
-		if f := &p.enforced.Findings[i]; f.Rule.Level == severity.Informative && f.Fired() {
-			notes = slices.Compact(append(notes, f.Rule.Statement))
-		}
-	}
-	if len(notes) > 0 {
-		p.flag(record.FlagWarning)
-	}
-	if len(p.rec.Overrides) > 0 {
-		p.flag(record.FlagOverride)
-	}
-	if p.rec.Verdict != Allowed {
-		return
-	}
-	if rule := p.enforced.Dominating(); rule != nil {
-		p.rec.Rule = rule.ID
-	}
-	for _, flag := range p.rec.Flags {
-		if flag == record.FlagGuessedKind && p.zone.Mode != severity.Monitor {
-			notes = append(notes, "Its kind was guessed to be "+typed.Word(p.guess)+".")
-		} else if note := qualifications[flag]; note != "" {
-			notes = append(notes, note)
-		}
-	}
-	p.rec.Reason = strings.Join(notes, " ")
-}
-
-var qualifications = map[record.Flag]string{
-	record.FlagVerified:   "What the agent declared was verified.",
-	record.FlagUnverified: "It is allowed on the agent's word, unverified.",
-	record.FlagException:  "A reviewer's approval stands for it.",
-	record.FlagOverride:   "An override lifts a rule for it.",
-	record.FlagApproved:   "A reviewer approved it.",
 }

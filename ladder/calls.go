@@ -76,30 +76,6 @@ func groundsOf(calls []call) (grounds []review.Ground) {
 	return grounds
 }
 
-// summary words the calls for a decision. A command that cannot be read leaves
-// many rules unjudged, and their statements would only mislead, so those are
-// only counted. The review has each in full.
-func summary(calls []call) (reasons []string) {
-	var blind, others []call
-	var doubt *severity.Doubt
-	for _, c := range calls {
-		if doubt = doubt.Join(c.unreadable); c.unreadable != nil {
-			blind = append(blind, c)
-		} else {
-			others = append(others, c)
-		}
-	}
-	if unjudged := groundsOf(blind); len(unjudged) > 1 {
-		calls = others
-		reasons = append(reasons, fmt.Sprintf("Part of what the action does cannot be read (%s), so %d rules cannot be judged.",
-			doubt.Detail(), len(unjudged)))
-	}
-	for _, g := range groundsOf(calls) {
-		reasons = append(reasons, g.Reason)
-	}
-	return reasons
-}
-
 func (p *pass) fileOf(calls []call, subject review.Subject) review.File {
 	action, _ := p.withoutSecrets()
 	action.Reply = ""

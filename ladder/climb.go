@@ -146,10 +146,3 @@ func (p *pass) keepExchange() {
 		review.WithdrawEarly(&p.txn, p.sentDigests().Action)
 	}
 }
-
-func sentences(parts ...string) string {
-	for i := range parts {
-		parts[i] = strings.TrimSpace(parts[i])
-	}
-	return strings.Join(parts, " ")
-}

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/rungs/rungs/declare"
 	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/jsonvalue"
-	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
@@ -59,12 +57,6 @@ func (p *pass) observeUpdated() bool {
 	p.applyGuess()
 	p.shareWithMonitored()
 	return p.fits(p.zone.Facts.Shapes().Misfits("facts", p.action.Facts, true))
-}
-
-func (p *pass) shareWithMonitored() {
-	if m := p.guards.Monitored; m != &p.in {
-		m.Facts, m.Absent, m.Effects = p.in.Facts, p.in.Absent, p.in.Effects
-	}
 }
 
 func (p *pass) consultObserver() bool {
@@ -139,51 +131,4 @@ func setKind(e *severity.Effect, kind string) {
 			e.Unreadable = commandFields
 		}
 	}
-}
-
-func guessable(e severity.Effect) bool { return e.Kind == "" && e.Unreadable&record.FieldKind == 0 }
-
-// guessKind is the second rung. It reports whether effects gained a kind.
-func (p *pass) guessKind() bool {
-	hangs := func(f severity.Finding) bool { return f.Doubt != nil && f.Doubt.NeedsKind }
-	if p.engine.classifier == nil || p.classified || !slices.ContainsFunc(p.effects, guessable) {
-		return false
-	}
-	if !slices.ContainsFunc(p.enforced.Findings, hangs) &&
-		(p.zone.Mode != severity.Monitor || !slices.ContainsFunc(p.monitored.Findings, hangs)) {
-		return false
-	}
-	classifier, ctx, action := p.engine.classifier, p.ctx, p.copyOf(&p.action)
-	kind, err := protect(ctx, func() (string, error) { return classifier.Classify(ctx, action) })
-	if err != nil {
-		kind, p.hostErr = "", errors.Join(p.hostErr, fmt.Errorf("the Classifier: %w", err))
-	}
-	p.classified, p.guess = true, kind
-	if kind == "" {
-		p.rec.Rungs = append(p.rec.Rungs, record.RungStep{Rung: record.RungClassifier, Result: "no_guess"})
-		return false
-	}
-	p.step(record.RungClassifier, "guessed", "", kind)
-	p.flag(record.FlagGuessedKind)
-	p.applyGuess()
-	return true
-}
-
-func (p *pass) applyGuess() {
-	for i := range p.effects {
-		if p.guess != "" && guessable(p.effects[i]) {
-			setKind(&p.effects[i], p.guess)
-			p.guessed = append(p.guessed, i)
-		}
-	}
-}
-
-// A recollection gives what was kept of the session's earlier results.
-type recollection pass
-
-func (r *recollection) Recall(topic declare.Topic) (seen declare.Observation) {
-	if session := r.action.Session; session != "" {
-		seen, _ = state.Get[declare.Observation](&r.txn, evidenceKey(r.engine.digestKey, session, topic))
-	}
-	return seen
 }

@@ -1,18 +1,14 @@
 package ladder
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A Report says how an action that was let through ended.
@@ -100,36 +96,4 @@ func (tk *ticket) giveBack(t *state.Txn) (returned []record.Charge) {
 		}
 	}
 	return returned
-}
-
-func (e *Engine) keepEvidence(ctx context.Context, t *state.Txn, z *zone, tk ticket, result any) error {
-	a := tk.Action
-	if a == nil {
-		return nil
-	}
-	result, err := jsonvalue.Normalize(result)
-	if err != nil {
-		return fmt.Errorf("%w report: its result is %w", ErrInvalid, err)
-	}
-	plan := z.Guards.Plan(a, nil)
-	in := severity.Input{
-		Context: ctx, Action: a, Now: t.Now(), Result: result, Params: plan.Params,
-		Args: plan.Shapes.ForConditions(a.Args), Facts: z.Facts.Shapes().ForConditions(a.Facts),
-		Effect: &severity.Effect{Effect: Effect{Kind: plan.Kind, Resource: a.Resource}},
-	}
-	if a.Resource == "" {
-		in.Effect.NoResource = noResource
-	}
-	for _, effect := range tk.Effects {
-		in.Effects = append(in.Effects, severity.Effect{Effect: effect})
-	}
-	for _, seen := range z.Facts.Draw(in) {
-		key := evidenceKey(e.digestKey, tk.Session, seen.Topic)
-		if seen.Value == nil && seen.Fault == "" {
-			t.Delete(key)
-		} else {
-			state.Put(t, key, seen, t.Now().Add(cmp.Or[time.Duration](seen.MaxAge, sessionLife)))
-		}
-	}
-	return nil
 }

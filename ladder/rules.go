@@ -1,13 +1,9 @@
 package ladder
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/rungs/rungs/guards"
-	"github.com/rungs/rungs/internal/typed"
-	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -57,56 +53,4 @@ func (p *pass) blockForLack(phase guards.Phase) bool {
 	}
 	first := p.ruling.By[0].Rule
 	return p.block(phase, first.ID, unjudged(first, &severity.Doubt{Missing: lacked}))
-}
-
-func unjudged(rule *severity.Entry, doubt *severity.Doubt) string {
-	return fmt.Sprintf("%s The rule %s cannot be judged: %s.", strings.TrimSpace(rule.Statement), rule.ID, doubt)
-}
-
-// describe names the action and one of its effects, in words that may go on record.
-func (p *pass) describe(effect int) string {
-	name := typed.Word(p.action.Name)
-	if p.effects[effect].Unobserved {
-		return name
-	}
-	t := p.touch(effect)
-	switch what := cmp.Or(t.Resource, t.Program); {
-	case t.Kind == "":
-		return name
-	case what == "":
-		return fmt.Sprintf("%s (%s)", name, typed.Word(t.Kind))
-	default:
-		return fmt.Sprintf("%s (%s %s)", name, typed.Word(t.Kind), typed.Word(what))
-	}
-}
-
-// would is the strongest outcome of the monitored guards and rules.
-func (p *pass) would() *record.Would {
-	would := p.guards.Would
-	if !p.judged || len(p.monitored.Findings) == 0 && p.zone.Mode != severity.Monitor {
-		return would
-	}
-	byDefault := severity.DefaultAllow
-	if p.zone.Mode == severity.Monitor {
-		byDefault = p.plan.Default
-	}
-	ruling := p.monitored.Settle(len(p.effects), byDefault, &p.enforced)
-	switch {
-	case ruling.Stop == severity.Uncovered:
-		return would.Or(record.Would{Verdict: Blocked})
-	case ruling.Stop != severity.GoOn:
-		return would.Or(record.Would{Verdict: Blocked, Rule: ruling.By[0].Rule.ID})
-	case len(ruling.Held) > 0:
-		would = would.Or(record.Would{Verdict: ApprovalRequired, Rule: ruling.Held[0].Rule.ID})
-	case ruling.Uncovered >= 0:
-		would = would.Or(record.Would{Verdict: ApprovalRequired})
-	}
-	for _, open := range ruling.Open {
-		fallback := record.Would{Verdict: ApprovalRequired, Rule: open.Rule.ID, Ask: true}
-		if open.Rule.Fallback == severity.FallbackBlock {
-			fallback.Verdict = Blocked
-		}
-		would = would.Or(fallback)
-	}
-	return would
 }

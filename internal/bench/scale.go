@@ -120,10 +120,8 @@ policies: [{id: p, rules: [{id: r, statement: S., severity: allow, when: "args.i
 	figure("100,000 items over 10,000", times[3]/times[2], "about 10", times[3]/times[2] < 15)
 }
 
-func proceed(engine *ladder.Engine, a ladder.Action) ladder.Decision {
-	d := must(engine.Decide(context.Background(), a))
-	if !d.Proceed() {
+func proceed(engine *ladder.Engine, a ladder.Action) {
+	if d := must(engine.Decide(context.Background(), a)); !d.Proceed() {
 		panic(d.Reason)
 	}
-	return d
 }

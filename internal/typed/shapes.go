@@ -53,4 +53,3 @@ func (s Shapes) ForConditions(values map[string]any) map[string]any {
 	}
 	return converted
 }
-
