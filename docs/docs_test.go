@@ -35,20 +35,21 @@ func pages(t *testing.T) []string {
 	return append(names, "README.md")
 }
 
-type snippet struct{ language, text string }
+// A snippet is a fenced block. Its lead is the prose since the one before.
+type snippet struct{ language, text, lead string }
 
 // split returns a page's fenced blocks, and the rest of it.
 func split(page string) (snippets []snippet, prose string) {
-	fence := ""
+	fence, lead := "", ""
 	for line := range strings.Lines(page) {
 		switch trimmed := strings.TrimSpace(line); {
 		case fence == "" && strings.HasPrefix(trimmed, "```"):
 			language := strings.TrimLeft(trimmed, "`")
-			fence, snippets = strings.TrimSuffix(trimmed, language), append(snippets, snippet{language: language})
+			fence, snippets = strings.TrimSuffix(trimmed, language), append(snippets, snippet{language: language, lead: lead})
 		case fence == "":
-			prose += line
+			prose, lead = prose+line, lead+line
 		case trimmed == fence:
-			fence = ""
+			fence, lead = "", ""
 		default:
 			snippets[len(snippets)-1].text += line
 		}
