@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -24,12 +26,35 @@ func compileGlob(text string) (*pattern, error) {
 	if !doublestar.ValidatePattern(text) {
 		return nil, errors.New(`a [ or { is not closed, or a \ escapes nothing`)
 	}
+	text = crossing(text)
 	ways := alternatives(text)
 	if ways > maxAlternatives {
 		return nil, errors.New("its braces give more than the limit of 1,024 alternatives")
 	}
 	match := func(path string) bool { return doublestar.MatchUnvalidated(text, path) }
 	return &pattern{match, product(ways, len(text)+1)}, nil
+}
+
+// globPart finds the runs of stars, and what hides a star: an escape or a class.
+var globPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|\[(?:\\.|[^\]])*\]|\*\*+`) })
+
+// crossing makes ** cross segments wherever it stands. For doublestar it does so
+// only as a whole segment, which would leave **.pem matching too little, in silence.
+func crossing(glob string) string {
+	if !strings.Contains(glob, "**") {
+		return glob
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range globPart().FindAllStringIndex(glob, -1) {
+		start, end := at[0], at[1]
+		whole := end-start == 2 && (start == 0 || glob[start-1] == '/') && (end == len(glob) || glob[end] == '/')
+		if glob[start] == '*' && !whole {
+			out.WriteString(glob[done:start] + "{**,*/**/*}")
+			done = end
+		}
+	}
+	return out.String() + glob[done:]
 }
 
 // alternatives returns no less than the number of ways through the braces.
