@@ -3,6 +3,7 @@ package guards
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -24,7 +25,7 @@ func (r *Run) builtIn(phase Phase) *Objection {
 		}
 		return r.judgeBuiltIn("step_open", "step_open", phase, o)
 	case phase == PhaseArguments && len(r.plan.args) > 0:
-		if o := absent(r.plan.args, r.Enforced.Action); o != nil {
+		if o := absent(r.plan.args, r.Enforced.Action, isNull); o != nil {
 			return r.judgeBuiltIn("required", "", phase, o)
 		}
 		if o := wronglySet(r.plan.args, r.Enforced.Action, ""); o != nil {
@@ -43,10 +44,10 @@ func (r *Run) judgeBuiltIn(kind, name string, phase Phase, o *Objection) *Object
 }
 
 // absent objects to all the required fields that are missing, together.
-func absent(fields []field, a *record.Action) *Objection {
+func absent(fields []field, a *record.Action, isMissing func(any) bool) *Objection {
 	var missing []string
 	for _, f := range fields {
-		if f.Required && a.Args[f.name] == nil {
+		if f.Required && isMissing(a.Args[f.name]) {
 			missing = append(missing, "args."+f.name)
 		}
 	}
@@ -54,6 +55,14 @@ func absent(fields []field, a *record.Action) *Objection {
 		return nil
 	}
 	return &Objection{Reason: "Missing: " + list(missing) + ".", Missing: missing, specific: true}
+}
+
+func isNull(value any) bool { return value == nil }
+
+// isBlank is for a form, where an empty field is one that the person left out.
+func isBlank(value any) bool {
+	text, isText := value.(string)
+	return value == nil || isText && strings.TrimSpace(text) == ""
 }
 
 // wronglySet objects to the first field that was supplied by another than it

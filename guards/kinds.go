@@ -28,7 +28,7 @@ func permission(profiles []string) test {
 
 func form(s *step) test {
 	return func(r *Run, in *severity.Input) *Objection {
-		if o := absent(s.form, in.Action); o != nil {
+		if o := absent(s.form, in.Action, isBlank); o != nil {
 			return o
 		}
 		for _, f := range s.form {

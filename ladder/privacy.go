@@ -24,10 +24,15 @@ func (p *pass) shapesUnder(root string) typed.Shapes {
 	return p.plan.Shapes
 }
 
+// isSecret reports whether the argument or fact of that name is sensitive.
+func (p *pass) isSecret(root, name string) bool {
+	return p.shapesUnder(root)[name].Sensitive || root == "args" && slices.Contains(p.zone.SecretArgs, name)
+}
+
 // secrets returns the sensitive values that the action carries.
 func (p *pass) secrets() (values []any) {
-	for _, name := range p.zone.needs.Sensitive {
-		if value := p.action.Args[name]; value != nil && p.plan.Shapes[name].Sensitive {
+	for _, name := range p.zone.secretArgs {
+		if value := p.action.Args[name]; value != nil && p.isSecret("args", name) {
 			values = append(values, value)
 		}
 	}
@@ -45,14 +50,14 @@ func (p *pass) readsSecret(paths []*expr.Path) bool {
 		if path.Root != "args" && path.Root != "facts" {
 			return p.hideResource && (path.Root == "resource" || path.Root == "effects")
 		}
-		return p.shapesUnder(path.Root)[path.Name].Sensitive || path.Name == "" && len(p.secrets()) > 0
+		return p.isSecret(path.Root, path.Name) || path.Name == "" && len(p.secrets()) > 0
 	})
 }
 
 // hasSecretAt is readsSecret for any action of the zone.
 func (z *zone) hasSecretAt(paths []*expr.Path) bool {
 	return slices.ContainsFunc(paths, func(path *expr.Path) bool {
-		return path.Root == "args" && slices.Contains(z.needs.Sensitive, path.Name) ||
+		return path.Root == "args" && slices.Contains(z.secretArgs, path.Name) ||
 			path.Root == "facts" && slices.Contains(z.secretFacts, path.Name)
 	})
 }
@@ -85,10 +90,10 @@ func clip(text string) string { return text[:min(len(text), maxResource)] }
 func (p *pass) withoutSecrets() (a Action, withheld []string) {
 	a = p.action
 	secrets := p.secrets()
-	strip := func(root string, values map[string]any, shapes typed.Shapes) map[string]any {
+	strip := func(root string, values map[string]any) map[string]any {
 		kept := maps.Clone(values)
 		maps.DeleteFunc(kept, func(name string, value any) bool {
-			secret := shapes[name].Sensitive || repeatsAny(value, secrets)
+			secret := p.isSecret(root, name) || repeatsAny(value, secrets)
 			if secret {
 				withheld = append(withheld, typed.Path(root, name))
 			}
@@ -96,9 +101,12 @@ func (p *pass) withoutSecrets() (a Action, withheld []string) {
 		})
 		return kept
 	}
-	a.Args, a.Facts = strip("args", a.Args, p.plan.Shapes), strip("facts", a.Facts, p.zone.Facts.Shapes())
+	a.Args, a.Facts = strip("args", a.Args), strip("facts", a.Facts)
 	if quotes(a.Resource, secrets) {
 		a.Resource, withheld = "", append(withheld, "resource")
+	}
+	if repeatsAny(a.Description, secrets) {
+		a.Description, withheld = "", append(withheld, "description")
 	}
 	// An agent's own words may give a secret in any spelling.
 	if (len(secrets) > 0 || len(p.zone.secretFacts) > 0) && (a.Reply != "" || a.Declaration != nil) {

@@ -106,7 +106,7 @@ func (p *pass) recordValues() {
 	l.values = l.values[:0]
 	for _, path := range slices.Compact(l.read) {
 		shapes := p.shapesUnder(path.Root)
-		if path.Name == "" || path.Root != "args" && path.Root != "facts" {
+		if path.Name == "" || path.Root != "args" && path.Root != "facts" || p.isSecret(path.Root, path.Name) {
 			continue
 		}
 		if value, present := path.Lookup(&p.in); present && shapes[path.Name].Recordable(value) && !isAmong(value, secrets) {

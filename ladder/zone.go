@@ -28,8 +28,8 @@ type zone struct {
 	asks bool
 	// holds means that some action can be held. Other zones read no denials.
 	holds bool
-	// secretFacts lists the facts that are sensitive.
-	secretFacts []string
+	// secretArgs and secretFacts list the names that are sensitive, in any action.
+	secretArgs, secretFacts []string
 	// stored means that the store is known to hold the policy's text.
 	stored atomic.Bool
 }
@@ -45,6 +45,7 @@ func (e *Engine) prepare(p *Policy) (z *zone, err error) {
 		return rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk)
 	})
 	z.holds = z.needs.Holds || z.asks || z.Facts.Reads("effects", "") || slices.ContainsFunc(z.Enforced.Entries(), (*severity.Entry).MayHold)
+	z.secretArgs = slices.Concat(z.needs.Sensitive, z.SecretArgs)
 	for name, shape := range z.Facts.Shapes() {
 		if shape.Sensitive {
 			z.secretFacts = append(z.secretFacts, name)

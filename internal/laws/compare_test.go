@@ -30,6 +30,9 @@ func TestMain(m *testing.M) {
 // or nothing. It takes one scenario for every so many of -steps.
 func forAll(t *testing.T, every, length int, property func(scenario) string) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("with -short, rapid makes too few runs to reach everything")
+	}
 	if err := flag.Set("rapid.checks", fmt.Sprint(max(1, *steps/every))); err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 //     own resource expression is undecided.
 //   - A failed Observer blocks, unless the zone enforces nothing at all.
 //   - set_by: agent takes an argument from anyone.
-//   - A form's missing field is an objection, which effect: ask turns into a hold.
+//   - A form's missing or blank field is an objection, which effect: ask turns into a hold.
 //   - A reusable policy applies once for each mode and effect that it is named with.
 //   - A budget counts an excess that its guard lets through. A monitored one does
 //     not count what it would refuse.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/rungs/rungs/record"
 )
 
 // Shapes is the declared arguments, or facts, by name.
@@ -33,22 +35,19 @@ func (s Shapes) Misfits(root string, values map[string]any, closed bool) []strin
 
 const maxMisfits = 20
 
-// ForConditions returns values with its times converted. It is values itself
-// if there are none.
+// ForConditions returns values as conditions read them. It is values itself if
+// none needs converting.
 func (s Shapes) ForConditions(values map[string]any) map[string]any {
 	if len(s) == 0 {
 		return values
 	}
 	converted, copied := values, false
 	for name, v := range values {
-		if _, isText := v.(string); !isText {
-			continue
-		}
-		if t, ok := s[name].Time(v); ok {
+		if shape := s[name]; shape.IsTime() || shape.Type == record.TypePhone {
 			if !copied {
 				converted, copied = maps.Clone(values), true
 			}
-			converted[name] = t
+			converted[name] = shape.ForConditions(v)
 		}
 	}
 	return converted

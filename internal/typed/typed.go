@@ -89,22 +89,25 @@ func (s Shape) Time(v any) (time.Time, bool) {
 // IsTime reports whether the type is timestamp or date.
 func (s Shape) IsTime() bool { return s.Type == record.TypeTimestamp || s.Type == record.TypeDate }
 
-// ForConditions returns v as conditions read it: a time as a time.Time.
+// ForConditions returns v as conditions read it, in one spelling: a time as a
+// time.Time, and a phone number without its punctuation.
 func (s Shape) ForConditions(v any) any {
 	if t, ok := s.Time(v); ok {
 		return t
 	}
+	if text, ok := v.(string); ok && s.Type == record.TypePhone {
+		return strings.Map(dropPhonePunctuation, text)
+	}
 	return v
 }
 
-// Same reports whether two values of the type are equal. Timestamps are when
-// they name the same instant.
+// Same reports whether two values of the type are equal, however each is spelt.
 func (s Shape) Same(a, b any) bool {
 	if first, ok := s.Time(a); ok {
 		second, ok := s.Time(b)
 		return ok && first.Equal(second)
 	}
-	return jsonvalue.Equal(a, b)
+	return jsonvalue.Equal(s.ForConditions(a), s.ForConditions(b))
 }
 
 // Recordable reports whether v may go on record: a number, a boolean, a time

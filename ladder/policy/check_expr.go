@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/record"
 )
 
 // A site is where an expression stands.
@@ -35,7 +36,28 @@ func (r *reading) pointAt(path *expr.Path) *place {
 
 // condition checks a condition. It returns nil if that is omitted or faulty.
 func (c *checker) condition(source string, at *place, s site) *reading {
-	return c.expression(c.env.Condition, source, at, s)
+	r := c.expression(c.env.Condition, source, at, s)
+	if r == nil || len(r.Paths()) != 1 {
+		return r
+	}
+	path := r.Paths()[0]
+	if name := path.Root + "." + path.Name; strings.Trim(source, " \t\r\n()!") == name {
+		if declared := c.typeOf(path, s.actions); declared != "" && declared != record.TypeBool {
+			c.fault(at, "the condition must be a bool, and %s is declared as %s", name, declared)
+		}
+	}
+	return r
+}
+
+// typeOf returns the declared type of a fact, or of one action's argument.
+func (c *checker) typeOf(path *expr.Path, actions []string) record.Type {
+	switch {
+	case path.Root == "facts":
+		return c.doc.Facts[path.Name].Type
+	case path.Root == "args" && len(actions) == 1:
+		return c.doc.Actions[actions[0]].Args[path.Name].Type
+	}
+	return ""
 }
 
 // value checks an expression that may give any value.
@@ -99,7 +121,7 @@ func (c *checker) path(r *reading, path *expr.Path, s site) {
 		}
 	case path.Root == "scope":
 		if values, _ := lookUp(c, "scope", c.doc.Scope, path.Name, r.pointAt(path)); len(values) > 0 {
-			c.lintComparisons(r, path, func(value string) bool { return c.catalog.inScope(path.Name, value) })
+			c.lintComparisons(r, path, c.fault, func(value string) bool { return c.catalog.inScope(path.Name, value) })
 		}
 	case path.Root == "args" && c.catalog.listsArgs(s.actions):
 		c.declaredBy(s.actions, func(p *profile) nameSet { return p.args }, r, path)

@@ -115,19 +115,22 @@ var comparison = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(?:[=!]=\s*` + literal + `|in\s*\[(?:\s*` + literal + `\s*,?)+\s*\])\s*(?:$|[&|)?])`)
 })
 
-// lintComparisons warns of a comparison with a string that path never is.
-func (c *checker) lintComparisons(r *reading, path *expr.Path, allowed func(string) bool) {
+// lintComparisons reports a comparison with a string that path never is.
+func (c *checker) lintComparisons(r *reading, path *expr.Path, report func(*place, string, ...any), allowed func(string) bool) {
 	name := path.Root + "." + path.Name
 	for offset := 0; !c.warnings.full(); {
 		i := strings.Index(r.source[offset:], name)
 		if i < 0 {
 			return
 		}
-		offset += i + len(name)
+		before := strings.TrimSpace(r.source[:offset+i])
+		if offset += i + len(name); before != "" && !strings.ContainsAny(before[len(before)-1:], "(&|?:,") {
+			continue // it is part of something larger
+		}
 		at, pieces := offset, strings.Split(strings.ReplaceAll(comparison().FindString(r.source[offset:]), "'", `"`), `"`)
 		for i, piece := range pieces {
 			if i%2 == 1 && !allowed(piece) {
-				c.warn(r.at.inside(at-1), "%s is never %s, which is not among its values", name, quote(piece))
+				report(r.at.inside(at-1), "%s is never %s, which is not among its values", name, quote(piece))
 			}
 			at += len(piece) + 1
 		}
@@ -149,5 +152,5 @@ func (c *checker) lintValues(r *reading, path *expr.Path, values []any) {
 		}
 		c.allowed[&values[0]] = allowed
 	}
-	c.lintComparisons(r, path, func(text string) bool { return allowed[text] })
+	c.lintComparisons(r, path, c.warn, func(text string) bool { return allowed[text] })
 }

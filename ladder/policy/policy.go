@@ -35,6 +35,8 @@ type Compiled struct {
 	Enforced, Monitored *severity.Set
 	Guards              *guards.Set
 	Facts               *declare.Facts
+	// SecretArgs lists the arguments that sensitive facts are copies of.
+	SecretArgs []string
 }
 
 // Zone returns the zone's name.
@@ -76,6 +78,7 @@ func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, erro
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
+	c.SecretArgs = c.Facts.SpreadSecrecy(c.Guards.Needs().Sensitive)
 
 	hash := sha256.New()
 	hash.Write(text)

@@ -106,3 +106,62 @@ cases:
     host: {check: {known: {refuse: Walrus has left.}}}
     steps:
       - {decide: {principal: {id: agent, attrs: {owner: Walrus}}}, want: {reason: [Walrus], not_in_record: [Walrus]}}
+
+  - name: two stars cross segments also inside one
+    with:
+      policies:
+        - id: p
+          rules:
+            - {id: keys, statement: No keys., severity: hard_block, when: 'glob("/secrets/**.pem", resource) || glob("**.env", resource)'}
+            - {id: site, statement: Not there., severity: hard_block, when: 'glob("https://example.com**", resource) || glob("/{**,a}/b", resource)'}
+            - {id: stars, statement: No stars., severity: hard_block, when: 'glob(r"/\**[**]", resource)'}
+    steps:
+      - {decide: {resource: /secrets/b.pem}, want: &key {rule: keys}}
+      - {decide: {resource: /secrets/a/b/c.pem}, want: *key}
+      - {decide: {resource: /app/.env}, want: *key}
+      - {decide: {resource: "https://example.com/a/b.html"}, want: &site {rule: site}}
+      - {decide: {resource: /b}, want: *site}
+      - {decide: {resource: /x/y/b}, want: *site}
+      - {decide: {resource: "/*x*"}, want: {rule: stars}}
+      - {decide: {resource: "/*x/y*"}, want: {verdict: allowed}}
+      - {decide: {resource: /secrets/a/b.pub}, want: {verdict: allowed}}
+
+  - name: a fact that is drawn from a sensitive value is sensitive
+    with:
+      actions: {log_in: {args: {pin: {type: int, sensitive: true}}}}
+      facts: {pin: {type: int, evidence: [{from: log_in, value: args.pin + 1}]}}
+      policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, actions: [deploy], when: facts.pin > 1}]}]
+    action: {resource: site}
+    steps:
+      - decide: {name: log_in, args: {pin: 918273645}}
+      - report: {result: {}}
+      - {decide: {}, want: {cited: [r], not_in_record: ["918273646"]}}
+  - name: what a sensitive fact is a copy of is sensitive
+    with:
+      facts: {pay: {type: int, sensitive: true, evidence: [{value: args.n}, {value: facts.old}]}, old: {type: int}}
+      policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: args.n > args.m && facts.old > 1}]}]
+    steps:
+      - {decide: {args: {n: 918273645, m: 4321}, facts: {old: 546372819}}, want: {cited: [r], record: ["4321"], not_in_record: ["918273645", "546372819"]}}
+
+  - name: a phone number is the same however it is spaced
+    with:
+      actions: {deploy: {args: {to: {type: phone}}, guards: [{require: 'args.to != "+14155550100"'}, {policy: once}]}}
+      reusable: {once: {budget: {limit: 1, per: args.to, window: session}}}
+    steps:
+      - {decide: {args: {to: "+1 415 555 0100"}}, want: {verdict: blocked, rule: require}}
+      - {decide: {args: {to: "+1 (415) 555-0101"}}, want: {verdict: allowed, args: {to: "+1 (415) 555-0101"}}}
+      - {decide: {args: {to: "+14155550101"}}, want: {verdict: blocked, rule: once}}
+  - name: a blank field does not fill a form
+    with: {actions: {deploy: {guards: [{form: {why: {type: text, required: true}}}]}}}
+    steps:
+      - {decide: {args: {why: " "}, set_by: {why: person}}, want: {verdict: blocked, required_context: [args.why]}}
+
+  - name: a declared number is no condition
+    with: {facts: {n: {type: int}}, policies: [{id: p, rules: [{id: r, statement: S., severity: allow, when: facts.n}]}]}
+    load_error: [facts.n, bool]
+  - name: a condition on a scope value that is not declared
+    with: {scope: {region: [eu]}, policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: 'scope.region == "EU"'}]}]}
+    load_error: [scope.region, EU]
+  - name: a condition on something made of a scope value
+    with: {scope: {region: [eu]}, policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: '"x" + scope.region == "xeu"'}]}]}
+    steps: [{decide: {scope: {region: eu}}, want: {cited: [r]}}]

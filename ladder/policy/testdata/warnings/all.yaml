@@ -25,7 +25,7 @@ policies:
   - id: refunds
     rules:
       - {id: never, statement: S., severity: hard_block, targets: [nobody], when: false}
-      - {id: values, statement: S., severity: hard_block, when: 'facts.tier in ["gold", "silver"] && scope.region == "EU"'}
+      - {id: values, statement: S., severity: hard_block, when: 'facts.tier in ["gold", "silver"]'}
       - {id: kinds, statement: S., severity: hard_block, kinds: [delte, dispach, payment], when: tiny && facts.mine}
       - {id: actions, statement: S., severity: hard_block, actions: [refnud, cancel, "pay, tip"]}
       - {id: idle, statement: S., severity: allow, role: lead, derogation_allowed: true}
