@@ -2,6 +2,7 @@ package laddertest
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -19,6 +20,8 @@ type testCase struct {
 	host         standIns
 	loadError    []string
 	steps        []step
+	// faults is what is wrong with the case as written. With any, it does not run.
+	faults []Failure
 }
 
 // defaults is what a file gives its cases, and a case its steps.
@@ -27,7 +30,7 @@ type defaults struct {
 	host           standIns
 }
 
-// readCases reports every fault of a file, and then no case of it runs.
+// readCases returns an error for the faults that lie outside any case.
 func readCases(fsys fs.FS, name string) ([]testCase, error) {
 	root, err := readTree(fsys, name)
 	if err != nil {
@@ -44,15 +47,17 @@ func readCases(fsys fs.FS, name string) ([]testCase, error) {
 	if r.object(root, "a case file", known); len(written) == 0 {
 		r.fault(root, "the file has no cases")
 	}
+	if len(r.faults) > 0 {
+		var faults []error
+		for _, f := range r.sortedFaults() {
+			faults = append(faults, f)
+		}
+		return nil, errors.Join(faults...)
+	}
 	for _, n := range written {
-		cases = append(cases, r.testCase(n, shared))
+		cases = append(cases, readCase(n, shared))
 	}
-	slices.SortStableFunc(r.faults, func(a, b Failure) int { return a.Line - b.Line })
-	var faults []error
-	for _, f := range r.faults {
-		faults = append(faults, f)
-	}
-	return cases, errors.Join(faults...)
+	return cases, nil
 }
 
 func (r *reader) defaultKeys(d *defaults) keys {
@@ -67,6 +72,12 @@ func (r *reader) defaultKeys(d *defaults) keys {
 	}
 }
 
+// policyKeys leaves a repeated key to the policy's loader.
+func (r *reader) policyKeys(n *node) *node {
+	r.is(yaml.MappingNode, n, "a map")
+	return n
+}
+
 // actionKeys checks each key of an action where it is written, since a later
 // one may replace it.
 func (r *reader) actionKeys(n *node) *node {
@@ -76,13 +87,16 @@ func (r *reader) actionKeys(n *node) *node {
 	return n
 }
 
-func (r *reader) testCase(n *node, d defaults) testCase {
-	c, before := testCase{place: n.place}, len(r.faults)
-	var steps []*node
+func readCase(n *node, d defaults) testCase {
+	c := testCase{place: n.place, name: fmt.Sprintf("the case on line %d", n.line)}
+	var (
+		r     reader
+		steps []*node
+	)
 	known := r.defaultKeys(&d)
 	known["name"] = into(&c.name, r.text)
-	known["with"] = into(&c.with, r.mapping)
-	known["load_error"] = into(&c.loadError, r.fragments)
+	known["with"] = into(&c.with, r.policyKeys)
+	known["load_error"] = into(&c.loadError, r.texts)
 	known["steps"] = into(&steps, r.list)
 	r.object(n, "a case", known)
 	c.policy, c.host = d.policy, d.host
@@ -91,15 +105,14 @@ func (r *reader) testCase(n *node, d defaults) testCase {
 	}
 	expects := slices.ContainsFunc(c.steps, func(s step) bool { return s.want.stated })
 	switch {
-	case len(r.faults) > before: // what is lacking may be what was misspelt
-	case c.name == "":
-		r.fault(n, "the case has no name")
+	case len(r.faults) > 0: // what is lacking may be what was misspelt
 	case c.policy == nil:
 		r.fault(n, "neither the case nor the file has a policy")
 	case c.loadError != nil && len(steps) > 0:
 		r.fault(n, "the case has load_error, so its steps would never run")
 	case c.loadError == nil && !expects:
-		r.fault(n, "the case expects nothing: give a step a want, or the case a load_error")
+		r.fault(n, "the case expects nothing: give a step a want that can fail, or the case a load_error")
 	}
+	c.faults = r.sortedFaults()
 	return c
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rungs/rungs/ladder/observe"
 )
 
-// A host is the stand-ins of one engine, as they are at this step.
+// A host is the stand-ins of one case, as they are at this step.
 type host struct {
 	mu      sync.Mutex
 	current standIns

@@ -45,6 +45,9 @@ func (o *outcome) inReason(text string) (found bool, in string) {
 // inRecord also looks for the text as JSON escapes it, or a secret with a quote
 // in it would never be found.
 func (o *outcome) inRecord(text string) (found bool, in string) {
+	if len(o.Record) == 0 {
+		return false, "a record: the decision has none"
+	}
 	sealed, quoted := string(o.Record), jsonvalue.AppendString(nil, text)
 	return strings.Contains(sealed, text) || strings.Contains(sealed, string(quoted[1:len(quoted)-1])), sealed
 }

@@ -50,6 +50,9 @@ func (p *policies) load(source, with *node) (loaded *policy.Policy, err error) {
 	return p.parse(name, overlay(tree, with))
 }
 
+// firstOnLine is in the one message of the loader that holds a line's number.
+const firstOnLine = " is repeated; it is first on line "
+
 // parse loads a tree as if it were the file called name, and puts each fault
 // where its text was written.
 func (p *policies) parse(name string, tree *node) (*policy.Policy, error) {
@@ -62,7 +65,12 @@ func (p *policies) parse(name string, tree *node) (*policy.Policy, error) {
 	}
 	for i, f := range faults {
 		if f.File == path.Clean(name) {
-			at := w.lines[min(max(f.Line, 1), len(w.lines))-1]
+			at := w.origin(f.Line)
+			if start, number, found := strings.Cut(f.Message, firstOnLine); found {
+				if line, err := strconv.Atoi(number); err == nil {
+					f.Message = start + firstOnLine + strconv.Itoa(w.origin(line).line)
+				}
+			}
 			faults[i] = policy.Fault{File: at.file, Line: at.line, Path: f.Path, Message: f.Message}
 		}
 	}
@@ -74,6 +82,8 @@ type treeWriter struct {
 	text  strings.Builder
 	lines []place
 }
+
+func (w *treeWriter) origin(line int) place { return w.lines[min(max(line, 1), len(w.lines))-1] }
 
 func (w *treeWriter) line(n *node, text string) {
 	w.text.WriteString(" " + text + "\n")

@@ -2,9 +2,11 @@ package laddertest
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +24,11 @@ func (r *reader) fault(n *node, format string, args ...any) {
 	if f := n.failure(format, args...); len(r.faults) < maxFaults && !slices.Contains(r.faults, f) {
 		r.faults = append(r.faults, f)
 	}
+}
+
+func (r *reader) sortedFaults() []Failure {
+	slices.SortStableFunc(r.faults, func(a, b Failure) int { return a.Line - b.Line })
+	return r.faults
 }
 
 func (r *reader) is(kind yaml.Kind, n *node, expected string) bool {
@@ -52,6 +59,14 @@ func into[T any](variable *T, read func(*node) T) func(*node) {
 
 func (r *reader) mapping(n *node) *node {
 	r.is(yaml.MappingNode, n, "a map")
+	lines := map[string]int{}
+	for _, f := range n.fields {
+		if first, repeated := lines[f.key.text]; repeated {
+			r.fault(f.key, "the key %s is repeated; it is first on line %d", f.key.describe(), first)
+		} else {
+			lines[f.key.text] = f.key.line
+		}
+	}
 	return n
 }
 
@@ -77,15 +92,6 @@ func (r *reader) texts(n *node) []string {
 	return texts
 }
 
-// fragments reads texts to look for. No text, or an empty one, is always found.
-func (r *reader) fragments(n *node) []string {
-	texts := r.texts(n)
-	if len(texts) == 0 || slices.Contains(texts, "") {
-		r.fault(n, "an empty list or text checks nothing here")
-	}
-	return texts
-}
-
 func (r *reader) word(n *node, words ...string) string {
 	word := strings.ToLower(n.text)
 	if !slices.Contains(words, word) {
@@ -99,9 +105,15 @@ func (r *reader) boolean(n *node) bool {
 }
 
 func (r *reader) duration(n *node) time.Duration {
-	d, err := time.ParseDuration(n.text)
+	text := n.text
+	if count, inDays := strings.CutSuffix(text, "d"); inDays {
+		if days, err := strconv.ParseInt(count, 10, 32); err == nil {
+			text = fmt.Sprintf("%dh", 24*days)
+		}
+	}
+	d, err := time.ParseDuration(text)
 	if err != nil {
-		r.fault(n, "expected a duration such as 90s or 25h, but this is %s", n.describe())
+		r.fault(n, "expected a duration such as 90s, 25h or 31d, but this is %s", n.describe())
 	}
 	return d
 }

@@ -40,7 +40,8 @@ func Test(t *testing.T, fsys fs.FS, pattern string, options ...Option) {
 }
 
 // Run runs the cases of one file, in order. It returns an error, and runs none,
-// if the file cannot be read or is faulty.
+// if the file cannot be read or has a fault outside its cases. A fault inside a
+// case fails that case alone.
 func Run(ctx context.Context, fsys fs.FS, name string, options ...Option) ([]Result, error) {
 	s, err := open(fsys, name, options)
 	if err != nil {

@@ -98,10 +98,12 @@ func TestWhatFailsACase(t *testing.T) {
 	const inline = "  - name: c\n    policy:\n      zone: z\n      dflt: allow\n"
 	for text, want := range map[string]string{
 		withSteps(`{decide: {name: ""}, want: {verdict: blocked}}`):                         ":5: decide: malformed action",
-		withSteps(`{decide: {name: ""}, want: {error: true, not_in_record: [x]}}`):          "no record",
-		withSteps("{report: {}, want: {error: true}}"):                                      "no action has been let through",
-		withSteps("{answer: {by: {id: x}, approve: true}, want: {error: true}}"):            "no decision has named a review",
-		withSteps("{revoke: true, want: {error: true}}"):                                    "no override has been granted",
+		withSteps(`{decide: {name: ""}, want: {error: true, cited: []}}`):                   "no record",
+		withSteps("{report: {}, want: {calls: []}}"):                                        "no action has been let through",
+		withSteps("{answer: {by: {id: x}, approve: true}, want: {calls: []}}"):              "no decision has named a review",
+		withSteps("{revoke: true, want: {calls: []}}"):                                      "no override has been granted",
+		withSteps("{preview: {}, want: {record: [x]}}"):                                     "the decision has none",
+		caseHead + "  - {name: c, load_error: []}":                                          "the policy loaded",
 		caseHead + "  - {name: c, load_error: [x]}":                                         "the policy loaded",
 		caseHead + "  - {name: c, policy: absent.yaml, load_error: [absent]}":               "reading the policy",
 		caseHead + "  - {name: c, policy: ../../up.yaml, load_error: [up]}":                 "outside the folder",
@@ -112,6 +114,13 @@ func TestWhatFailsACase(t *testing.T) {
 		if got := failuresOf(t, text); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q, for\n%s", got, want, text)
 		}
+	}
+}
+
+func TestARepeatedPolicyKeyNamesItsLines(t *testing.T) {
+	got := failuresOf(t, caseHead+"  - policy:\n      zone: a\n      zone: b\n    steps: [{decide: {}, want: {phase: 8}}]")
+	if want := `shop/c.yaml:7: the key "zone" is repeated; it is first on line 6`; !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -137,6 +146,49 @@ func TestCasesThatPass(t *testing.T) {
   - name: the clock starts at a known time
     with: {policies: [{id: p, rules: [{id: late, statement: S., severity: hard_block, when: 'now != timestamp("2027-01-15T10:00:00Z")'}]}]}
     steps: [{decide: {}, want: {verdict: allowed}}, {advance: 1s}, {decide: {}, want: {rule: late}}]
+  - name: empty lists hold, and a preview has no record
+    steps:
+      - {decide: {}, want: {}}
+      - {decide: {args: {n: 11}}, want: {verdict: allowed, flags: [], not_flags: [], reason: [], record: [], not_in_record: []}}
+      - {preview: {}, want: {not_in_record: [pay]}}
+  - {name: any load error, with: {mode: loud}, load_error: []}
+  - {name: a repeated key in a policy, policy: {zone: a, zone: b}, load_error: ['"zone" is repeated']}
+  - {name: a repeated key under with, with: {mode: enforce, mode: monitor}, load_error: ['"mode" is repeated']}
+  - name: nothing to act on
+    steps:
+      - {report: {}, want: {error: true}}
+      - {answer: {by: x, approve: true}, want: {error: true}}
+      - {revoke: true, want: {error: true}}
+  - name: an override needs no author, and lasts for days
+    with: {policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: args.n > 0, derogation_allowed: true}]}]}
+    steps:
+      - override: {rules: [r], principal: me, for: 31d}
+      - advance: 743h
+      - {decide: {}, want: {flags: [override]}}
+      - advance: 1d
+      - {decide: {}, want: {verdict: blocked}}
+      - override: {rules: [r], principal: me, for: 1h, by: {id: o}}
+      - {decide: {}, want: {flags: [override]}}
+      - revoke: {by: {id: o}, reason: Over.}
+      - {decide: {}, want: {verdict: blocked}}
+  - name: a stand-in exists from the step that adds it, and state and policy carry over
+    steps:
+      - swap: {default: ask}
+      - {decide: {}, want: {open_reviews: 1}}
+      - {swap: &late {actions: {pay: {guards: [{check: late}]}}}, want: {error: true}}
+      - {host: {check: {late: pass}}, want: {open_reviews: 1}}
+      - answer: {by: {id: lead}, approve: true}
+      - {decide: {}, want: {flags: [approved]}}
+      - swap: *late
+      - {decide: {args: {n: 2}}, want: {calls: [late]}}
+  - name: a step adds a classifier, and then an observer
+    with: {policies: [{id: p, rules: [{id: keep, statement: S., severity: hard_block, kinds: [delete]}]}]}
+    steps:
+      - {decide: {name: purge}, want: {not_flags: [guessed_kind]}}
+      - host: {classifier: {purge: delete}}
+      - {decide: {name: purge}, want: {verdict: blocked, flags: [guessed_kind]}}
+      - host: {observer: {purge: {effects: [{kind: read, resource: r}]}}}
+      - {decide: {name: purge}, want: {verdict: allowed}}
   - name: the built-in classifier
     host: {classifier: builtin}
     with: {policies: [{id: p, rules: [{id: keep, statement: S., severity: hard_block, kinds: [delete]}]}]}

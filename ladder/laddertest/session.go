@@ -19,8 +19,10 @@ type session struct {
 	testCase
 	*suite
 	engine *ladder.Engine
-	clock  *Clock
-	host   host
+	// options is what each engine of the case has, besides its stand-ins.
+	options []ladder.Option
+	clock   *Clock
+	host    host
 
 	// letThrough, review and override are the last id of each.
 	letThrough, review, override string
@@ -28,6 +30,9 @@ type session struct {
 }
 
 func (s *suite) run(ctx context.Context, c testCase) (failures []Failure) {
+	if len(c.faults) > 0 {
+		return c.faults
+	}
 	session := &session{testCase: c, suite: s, clock: NewClock(startTime), host: host{current: c.host}}
 	err := session.start()
 	switch {
@@ -71,11 +76,20 @@ func (s *session) start() error {
 	if state == nil {
 		state = store.NewMemory()
 	}
-	own := []ladder.Option{
+	s.options = append([]ladder.Option{
 		ladder.WithStore(state), ladder.WithNamespace("laddertest-" + rand.Text()),
 		ladder.WithClock(s.clock), ladder.WithDigestKey([]byte(rand.Text())),
+	}, s.engineOptions...)
+	return s.newEngine(policy)
+}
+
+// newEngine makes an engine with the stand-ins as they are now. All state is in
+// the store, so it goes on where any earlier engine of the case left off.
+func (s *session) newEngine(policy *ladder.Policy) error {
+	engine, err := ladder.New(policy, slices.Concat(s.options, s.host.options())...)
+	if err == nil {
+		s.engine = engine
 	}
-	s.engine, err = ladder.New(policy, slices.Concat(own, s.engineOptions, s.host.options())...)
 	return err
 }
 

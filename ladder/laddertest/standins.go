@@ -3,7 +3,6 @@ package laddertest
 import (
 	"errors"
 	"maps"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -84,32 +83,6 @@ func (s standIns) overlay(over standIns) standIns {
 	s.checks, s.updates, s.models = union(s.checks, over.checks), union(s.updates, over.updates), union(s.models, over.models)
 	s.classifier, s.observer = s.classifier.overlay(over.classifier), s.observer.overlay(over.observer)
 	return s
-}
-
-// beyond names what s has and installed lacks.
-func (s standIns) beyond(installed standIns) []string {
-	had := installed.names()
-	return slices.DeleteFunc(s.names(), func(name string) bool { return slices.Contains(had, name) })
-}
-
-func (s standIns) names() (names []string) {
-	for name := range s.checks {
-		names = append(names, "the check "+name)
-	}
-	for name := range s.updates {
-		names = append(names, "the update "+name)
-	}
-	for name := range s.models {
-		names = append(names, "the smart function "+name)
-	}
-	if s.classifier != nil {
-		names = append(names, "a classifier")
-	}
-	if s.observer != nil {
-		names = append(names, "an observer")
-	}
-	slices.Sort(names)
-	return names
 }
 
 func (r *reader) standIns(n *node) (s standIns) {

@@ -2,6 +2,7 @@ package laddertest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (r *reader) step(n *node, d defaults) step {
 		"decide":   func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Decide) },
 		"check":    func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Check) },
 		"preview":  func(n *node) operation { return r.decision(n, d, (*ladder.Engine).Preview) },
-		"host":     func(n *node) operation { return r.hostChange(n, d.host) },
+		"host":     r.hostChange,
 		"report":   r.report,
 		"answer":   r.answer,
 		"override": r.override,
@@ -94,7 +95,7 @@ func (r *reader) report(n *node) operation {
 	}
 	return func(ctx context.Context, s *session) error {
 		if s.letThrough == "" {
-			return misstep("no action has been let through")
+			return errors.New("no action has been let through")
 		}
 		return s.engine.Report(ctx, ladder.Report{Decision: s.letThrough, Outcome: ending, Result: result})
 	}
@@ -103,7 +104,7 @@ func (r *reader) report(n *node) operation {
 func (r *reader) answer(n *node) operation {
 	var a ladder.Answer
 	r.object(n, "answer", keys{
-		"by":      func(n *node) { r.decode(n, &a.By) },
+		"by":      into(&a.By, r.principal),
 		"approve": into(&a.Approve, r.boolean),
 		"reason":  into(&a.Reason, r.text),
 		"reach": func(n *node) {
@@ -116,21 +117,35 @@ func (r *reader) answer(n *node) operation {
 	}
 	return func(ctx context.Context, s *session) error {
 		if s.review == "" {
-			return misstep("no decision has named a review")
+			return errors.New("no decision has named a review")
 		}
 		return s.engine.Answer(ctx, s.review, a)
 	}
 }
 
+// principal reads a whole principal, or an id alone.
+func (r *reader) principal(n *node) (p ladder.Principal) {
+	if n.isScalar() {
+		return ladder.Principal{ID: r.text(n)}
+	}
+	r.decode(n, &p)
+	return p
+}
+
+func (r *reader) principalID(n *node) string { return r.principal(n).ID }
+
+// author is who acts, in the journal, where a step does not say.
+const author = "laddertest"
+
 func (r *reader) override(n *node) operation {
-	var o ladder.Override
+	o := ladder.Override{By: author, Reason: "A case grants it."}
 	r.object(n, "override", keys{
 		"rules":     into(&o.Rules, r.texts),
 		"scope":     func(n *node) { r.decode(n, &o.Scope) },
 		"principal": into(&o.Principal, r.text),
 		"resource":  into(&o.Resource, r.text),
 		"for":       into(&o.For, r.duration),
-		"by":        into(&o.By, r.text),
+		"by":        into(&o.By, r.principalID),
 		"reason":    into(&o.Reason, r.text),
 	})
 	return func(ctx context.Context, s *session) error {
@@ -142,18 +157,18 @@ func (r *reader) override(n *node) operation {
 	}
 }
 
-// author is who revokes and swaps, in the journal.
-const author = "laddertest"
-
 func (r *reader) revoke(n *node) operation {
-	if !r.boolean(n) {
-		r.fault(n, "revoke takes only true")
+	by, reason := author, "A case revokes it."
+	if !n.isScalar() {
+		r.object(n, "revoke", keys{"by": into(&by, r.principalID), "reason": into(&reason, r.text)})
+	} else if !r.boolean(n) {
+		r.fault(n, "revoke takes true, or a map with by and reason")
 	}
 	return func(ctx context.Context, s *session) error {
 		if s.override == "" {
-			return misstep("no override has been granted")
+			return errors.New("no override has been granted")
 		}
-		return s.engine.Revoke(ctx, s.override, author, "A case revokes it.")
+		return s.engine.Revoke(ctx, s.override, by, reason)
 	}
 }
 
@@ -165,19 +180,17 @@ func (r *reader) advance(n *node) operation {
 	}
 }
 
-func (r *reader) hostChange(n *node, installed standIns) operation {
+func (r *reader) hostChange(n *node) operation {
 	change := r.standIns(n)
-	for _, name := range change.beyond(installed) {
-		r.fault(n, "the engine was made without %s: name it in the host of the case or the file", name)
-	}
 	return func(_ context.Context, s *session) error {
 		s.host.change(change)
-		return nil
+		// An engine takes its functions only when it is made.
+		return s.newEngine(s.engine.Policy())
 	}
 }
 
 func (r *reader) swap(n *node) operation {
-	r.mapping(n)
+	r.policyKeys(n)
 	return func(ctx context.Context, s *session) error {
 		with := overlay(s.with, n)
 		policy, err := s.policies.load(s.policy, with)

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -72,11 +75,14 @@ func overlay(under, over *node) *node {
 	return &node{place: over.place, kind: yaml.MappingNode, fields: append(kept, over.fields...)}
 }
 
-// readTree reads the one document of a YAML file.
+// readTree reads the one document of a YAML or JSON file.
 func readTree(fsys fs.FS, name string) (*node, error) {
 	text, err := readText(fsys, name)
 	if err != nil {
 		return nil, err
+	}
+	if json.Valid([]byte(text)) && utf8.ValidString(text) {
+		text = jsonAsYAML(text)
 	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
@@ -90,7 +96,7 @@ func readTree(fsys fs.FS, name string) (*node, error) {
 			return b.build(root, 0)
 		case err != nil:
 			// The policy's reader meets the same error, and knows its place and usual causes.
-			if _, explained := policy.ParseIn(nil, name, []byte(text)); explained != nil && !json.Valid([]byte(text)) {
+			if _, explained := policy.ParseIn(nil, name, []byte(text)); explained != nil {
 				return nil, explained
 			}
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -101,6 +107,22 @@ func readTree(fsys fs.FS, name string) (*node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?`)
+
+// jsonAsYAML respells, line for line, the valid JSON that the YAML parser
+// refuses: tabs, surrogate escapes, and keys that are long or end their line.
+func jsonAsYAML(text string) string {
+	return jsonString.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(match string) string {
+		end := strings.LastIndexByte(match, '"') + 1
+		var value string
+		_ = json.Unmarshal([]byte(match[:end]), &value) // the text is valid
+		if colon := match[end:]; colon != "" {
+			return "? " + strconv.Quote(value) + colon + " "
+		}
+		return strconv.Quote(value)
+	})
 }
 
 func readText(fsys fs.FS, name string) (string, error) {
@@ -173,7 +195,8 @@ func (b *treeBuilder) build(y *yaml.Node, depth int) (*node, error) {
 }
 
 // pair turns a map's items into fields. Its own keys win over those of a merge
-// key, among which the earlier win.
+// key, among which the earlier win. A repeated name is kept, for whoever reads
+// the map to refuse.
 func (n *node) pair() error {
 	seen := map[string]*node{}
 	var sources []*node
@@ -182,7 +205,7 @@ func (n *node) pair() error {
 		switch first := seen[key.text]; {
 		case !key.isScalar():
 			return key.failure("a key must be a name, but this is %s", key.describe())
-		case first != nil:
+		case first != nil && (key.tag == "!!merge" || first.tag == "!!merge"):
 			return key.failure("the key %s is repeated; it is first on line %d", key.describe(), first.line)
 		case key.tag != "!!merge":
 			n.fields = append(n.fields, field{key, value})
@@ -197,10 +220,9 @@ func (n *node) pair() error {
 		if source.kind != yaml.MappingNode {
 			return source.failure("<< merges maps, but this is %s", source.describe())
 		}
-		for _, f := range source.fields {
-			if seen[f.key.text] == nil {
-				seen[f.key.text], n.fields = f.key, append(n.fields, f)
-			}
+		merged := slices.DeleteFunc(slices.Clone(source.fields), func(f field) bool { return seen[f.key.text] != nil })
+		for _, f := range merged {
+			seen[f.key.text], n.fields = f.key, append(n.fields, f)
 		}
 	}
 	n.items = nil

@@ -16,6 +16,7 @@ import (
 
 // A want is what a step expects.
 type want struct {
+	// stated is false if the want has nothing but what always holds.
 	stated bool
 	err    bool
 	checks []expectation
@@ -26,7 +27,8 @@ type expectation struct {
 	check check
 }
 
-// A check says what is wrong with a step's outcome, or returns "".
+// A check says what is wrong with a step's outcome, or returns "". A nil check
+// always holds.
 type check func(*outcome) string
 
 var (
@@ -48,15 +50,14 @@ func each[T any](list []T, name func(T) string) (names []string) {
 }
 
 func (r *reader) want(n *node, verb string) want {
-	w := want{stated: true}
-	if len(n.fields) == 0 {
-		r.fault(n, "this want expects nothing")
-	}
-	known := keys{"error": into(&w.err, r.boolean)}
+	var w want
+	known := keys{"error": func(n *node) { w.stated, w.err = true, r.boolean(n) }}
 	for name, read := range r.checks(verb) {
 		known[name] = func(value *node) {
-			at := slices.IndexFunc(n.fields, func(f field) bool { return f.key.text == name })
-			w.checks = append(w.checks, expectation{n.fields[at].key, read(value)})
+			if c := read(value); c != nil {
+				at := slices.IndexFunc(n.fields, func(f field) bool { return f.key.text == name })
+				w.stated, w.checks = true, append(w.checks, expectation{n.fields[at].key, c})
+			}
 		}
 	}
 	r.object(n, "the want of "+verb, known)
@@ -71,10 +72,7 @@ func (r *reader) checks(verb string) checkReaders {
 		"calls":        func(n *node) check { return same(r.texts(n), func(o *outcome) []string { return o.calls }) },
 		"open_reviews": func(n *node) check { return same(r.count(n), (*outcome).openReviews) },
 	}
-	switch verb {
-	case "decide", "check":
-		return union(known, union(r.decisionChecks(), r.recordChecks()))
-	case "preview":
+	if verb == "decide" || verb == "check" || verb == "preview" {
 		return union(known, r.decisionChecks())
 	}
 	return known
@@ -101,17 +99,12 @@ func (r *reader) decisionChecks() checkReaders {
 		"required_context": func(n *node) check { return same(set(r.texts(n)), (*outcome).requiredContext) },
 		"flags":            func(n *node) check { return holds(r.flags(n), true, (*outcome).hasFlag) },
 		"not_flags":        func(n *node) check { return holds(r.flags(n), false, (*outcome).hasFlag) },
-		"reason":           func(n *node) check { return holds(r.fragments(n), true, (*outcome).inReason) },
+		"reason":           func(n *node) check { return holds(r.texts(n), true, (*outcome).inReason) },
 		"would":            r.would,
-	}
-}
-
-func (r *reader) recordChecks() checkReaders {
-	return checkReaders{
-		"cited":         func(n *node) check { return recorded(same(r.texts(n), (*outcome).cited)) },
-		"lost_by":       func(n *node) check { return recorded(same(r.texts(n), (*outcome).lostBy)) },
-		"record":        func(n *node) check { return recorded(holds(r.fragments(n), true, (*outcome).inRecord)) },
-		"not_in_record": func(n *node) check { return recorded(holds(r.fragments(n), false, (*outcome).inRecord)) },
+		"cited":            func(n *node) check { return recorded(same(r.texts(n), (*outcome).cited)) },
+		"lost_by":          func(n *node) check { return recorded(same(r.texts(n), (*outcome).lostBy)) },
+		"record":           func(n *node) check { return holds(r.texts(n), true, (*outcome).inRecord) },
+		"not_in_record":    func(n *node) check { return holds(r.texts(n), false, (*outcome).inRecord) },
 	}
 }
 
@@ -125,7 +118,7 @@ func (r *reader) count(n *node) int {
 
 // flags refuses a misspelt flag, which not_flags would never find.
 func (r *reader) flags(n *node) (names []string) {
-	for _, name := range r.fragments(n) {
+	for _, name := range r.texts(n) {
 		names = append(names, r.word(&node{place: n.place, text: name}, flags...))
 	}
 	return names
@@ -184,6 +177,9 @@ func compact(value any) string {
 
 // holds checks that each text is present, or that each is absent.
 func holds(texts []string, present bool, find func(*outcome, string) (found bool, in string)) check {
+	if len(texts) == 0 || present && strings.Join(texts, "") == "" {
+		return nil
+	}
 	return func(o *outcome) string {
 		for _, text := range texts {
 			switch found, in := find(o, text); {
@@ -197,7 +193,7 @@ func holds(texts []string, present bool, find func(*outcome, string) (found bool
 	}
 }
 
-// recorded fails where there is no record, in which nothing would ever be found.
+// recorded opens the record for c, and fails where there is none.
 func recorded(c check) check {
 	return func(o *outcome) string {
 		var err error
