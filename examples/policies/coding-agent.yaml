@@ -29,11 +29,14 @@ let:
 
   coding_secret: >-
     resource.startsWith("/") && (
-      coding_name.matches(r"^\.env([.-].*)?$|\.(env|pem|key|p12|pfx|jks)$|^id_(rsa|dsa|ecdsa|ed25519)|^\.(netrc|pgpass|pypirc|git-credentials)$")
+      coding_name.matches(r"^\.env(rc)?([.-].*)?$|\.(env|pem|key|p12|pfx|jks)$|^id_(rsa|dsa|ecdsa|ed25519)")
+      || coding_name.matches(r"^\.(netrc|pgpass|pypirc|git-credentials|vault-token|s3cfg|my\.cnf)$")
+      || coding_name in [".npmrc", ".yarnrc.yml"] && !coding_in_project
       || resource.matches(r"/\.(ssh|gnupg|aws|config/gcloud)(/|$)|^/etc/shadow$")
-      || resource.matches(r"/\.(kube/config|docker/config\.json|config/gh/hosts\.yml)$")
+      || resource.matches(r"/\.(kube/config|docker/config\.json|config/gh/hosts\.yml|(cargo|gem)/credentials(\.toml)?)$")
       || resource.matches(r"/\.(claude/\.credentials|codex/auth|gemini/oauth_creds)\.json$"))
     && !coding_name.matches(r"(^|[.-])(example|sample|template|dist|pub)(\.|$)|^(cacert|cert|fullchain)\.pem$|^known_hosts$")
+    && !coding_name.matches(r"\.d\.ts$|^id_.*\.(go|py|[jt]s|rs|rb|java|c|h|cpp|md)$")
     && !resource.matches(r"/\.(ssh|aws)/config$")
   # A pattern that singles out a secret's name, as .en* does and * does not.
   # The shell's * never matches a leading dot, but that of find or a search does.
@@ -43,10 +46,14 @@ let:
       glob(coding_name, name) && (!name.startsWith(".") || coding_name.startsWith(".") || resource.contains("**")))
   coding_lists_names: >-
     effect.program in ["ls", "stat", "du", "tree", "find", "fd", "readlink", "realpath"]
+    || effect.program == "rg" && "--files" in effect.flags
     || action in ["Glob", "LS", "glob", "list", "list_directory", "list_files"]
 
   coding_shell: effect.program.matches("(^|/)((ba|da|z|k|mk|a)?sh|eval|source|[.]|su|sudo)$")
-  coding_downloaded: effect.piped_from.exists(program, program.matches("(^|/)(curl|wget|https?|xh|nc)$"))
+  coding_downloaded: effect.piped_from.exists(program, program.matches("(^|/)(curl|wget|https?|xh|nc|ncat|gh|glab|aws|gsutil)$"))
+
+  # A pattern, unless all that it deletes is empty.
+  coding_pattern: effect.wildcard && !(kind == "delete" && effect.program in ["find", "rmdir"] && !effect.recursive)
 
   # Agents keep plans, memory and work trees beside their settings.
   coding_config: >-
@@ -72,27 +79,24 @@ policies:
         severity: hard_block
         derogation_allowed: true
         kinds: [execute]
-        when: >-
-          coding_push && (coding_forced || "--mirror" in effect.flags
-            || effect.operands.exists(ref, ref.startsWith("+")))
+        when: coding_push && (coding_forced || "--mirror" in effect.flags) # +ref counts as --force
 
       - id: coding-rewrite-remote
         statement: Rewriting or deleting a remote branch needs a person's approval.
         severity: require_approval
         kinds: [execute]
-        when: >-
-          coding_push && (effect.flags.exists(flag, flag in ["--force-with-lease", "--delete", "-d", "--prune"])
-            || effect.operands.exists(ref, ref.startsWith(":")))
+        when: coding_push && effect.flags.exists(flag, flag in ["--force-with-lease", "--delete", "-d", "--prune"]) # :ref counts as --delete
 
       - id: coding-discard-work
         statement: This can discard work that exists nowhere else, so it needs a person's approval.
         severity: require_approval
         rows:
           - when: coding_git && coding_verb == "reset" && "--hard" in effect.flags
+          - when: coding_git && coding_verb == "read-tree" && "--reset" in effect.flags
           - when: coding_git && coding_verb == "clean" && !("-n" in effect.flags || "--dry-run" in effect.flags)
-          - when: coding_git && coding_verb in ["checkout", "restore"] && kind == "write"
-          - when: coding_git && coding_verb in ["checkout", "switch"] && (coding_forced || "--discard-changes" in effect.flags)
-          - when: coding_git && coding_verb == "branch" && ("-D" in effect.flags || coding_forced && ("-d" in effect.flags || "--delete" in effect.flags))
+          - when: coding_git && coding_verb in ["checkout", "restore", "switch"] && kind == "write"
+          - when: coding_git && coding_verb in ["checkout", "switch", "checkout-index"] && (coding_forced || "--discard-changes" in effect.flags)
+          - when: coding_git && coding_verb == "branch" && ("-D" in effect.flags || coding_forced)
           - when: coding_git && coding_verb == "stash" && coding_object in ["drop", "clear"]
           - when: coding_git && coding_verb == "worktree" && coding_object == "remove" && coding_forced
           - when: coding_git && coding_verb == "reflog" && coding_object in ["expire", "delete"]
@@ -130,6 +134,7 @@ policies:
         kinds: [execute]
         rows:
           - when: effect.runs_code && coding_downloaded && coding_shell
+          - when: effect.runs_code && coding_downloaded && coding_verb == "run" && coding_object in ["-", "/dev/stdin"] # uv, deno, bun
           # An interpreter with code of its own takes the download as data.
           - when: >-
               effect.runs_code && coding_downloaded
@@ -156,13 +161,13 @@ policies:
         kinds: [write, delete]
         rows:
           - when: >-
-              effect.wildcard && resource.split("/").exists(part, part.startsWith(".")
+              coding_pattern && resource.split("/").exists(part, part.startsWith(".")
                 && [".rungs", ".claude", ".codex", ".gemini", ".cursor", ".mcp.json"].exists(name, glob(part, name)))
           - when: >-
-              effect.wildcard && resource.contains("**")
+              coding_pattern && resource.contains("**")
               && [".rungs/policy.yaml", ".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks.json"]
                 .exists(name, glob(resource, coding_project + name))
-          - when: effect.wildcard && has(facts.protected) && facts.protected.exists(path, glob(resource + "/**", path))
+          - when: coding_pattern && has(facts.protected) && facts.protected.exists(path, glob(resource + "/**", path))
 
       - id: coding-configure-agent
         statement: The agents' settings are for a person to change.

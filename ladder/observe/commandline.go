@@ -21,6 +21,10 @@ type commandLine struct {
 	afterDashes int
 	// loose means that an option's value may split and so give further words.
 	loose bool
+	// settings are the indexes in words of those that follow a settingFlag.
+	settings []int
+	// pathspecs is the program's own, and holds for its subcommands.
+	pathspecs bool
 }
 
 type option struct {
@@ -83,15 +87,18 @@ func (line *commandLine) effect() record.Effect {
 // sortArguments reads args as p does. It also gives the subcommand that they
 // choose, or else p.
 func sortArguments(p *program, args []word) (*commandLine, *program) {
-	line := &commandLine{afterDashes: -1}
+	line := &commandLine{afterDashes: -1, pathspecs: p.pathspecs}
 	if p.bundled && len(args) > 0 && args[0].known() && !isFlag(args[0].text) {
 		args = line.bundle(p, args[0].text, args[1:])
 	}
+	var previous, arg word
 	for len(args) > 0 {
-		arg := args[0]
-		args = args[1:]
+		previous, arg, args = arg, args[0], args[1:]
 		open := line.afterDashes < 0
 		switch {
+		case arg.text == "--" && p.dashesAreInput && !line.has(p.givesFirst):
+			line.rest(p, append([]word{{text: "-"}}, args...))
+			return line, p
 		case open && arg.text == "--":
 			line.afterDashes = len(line.words)
 		case open && (isFlag(arg.text) || p.shell && len(line.words) == 0 && strings.HasPrefix(arg.text, "+")):
@@ -103,6 +110,9 @@ func sortArguments(p *program, args []word) (*commandLine, *program) {
 		case p.subcommands != nil:
 			line.operand(arg)
 			line.options = slices.DeleteFunc(line.options, func(o option) bool { return o.role != workIn })
+			for i := range line.options {
+				line.options[i].name = "" // git's -C is not that of git switch
+			}
 			if p = p.subcommands[arg.text]; p == nil {
 				p = &program{unreadable: !arg.known()}
 			}
@@ -110,7 +120,12 @@ func sortArguments(p *program, args []word) (*commandLine, *program) {
 			line.rest(p, append([]word{arg}, args...))
 			return line, p
 		default:
-			line.operand(arg)
+			if p.rest == mayRead && isFlag(previous.text) && settingFlag.MatchString(previous.text) {
+				line.settings = append(line.settings, len(line.words))
+			}
+			if line.operand(arg); p.refspecs {
+				line.refspec(arg)
+			}
 			line.words = append(line.words, arg)
 		}
 	}

@@ -27,6 +27,9 @@ type search struct {
 	anyName bool
 	// named means that the alternative being read has a name, or finds nothing.
 	named bool
+	// empty means that -empty comes before any -delete; tangled, that a comma or
+	// a negated group may get round a test.
+	empty, tangled bool
 }
 
 func (sh *shell) find(name string, args []word) {
@@ -46,10 +49,10 @@ func (sh *shell) find(name string, args []word) {
 			sh.file(by, record.Effect{Kind: record.Write}, o.value, sh.dirs)
 		}
 	}
-	deletes := s.line.has("-delete")
+	deletes, onlyEmpty := s.line.has("-delete"), s.empty && !s.tangled && !s.line.has("-o -or")
 	for _, item := range found {
 		if deletes {
-			sh.file(by, record.Effect{Kind: record.Delete, Recursive: true}, item, sh.dirs)
+			sh.file(by, record.Effect{Kind: record.Delete, Recursive: !onlyEmpty}, item, sh.dirs)
 		}
 		for _, argv := range s.commands {
 			if !sh.spend(len(argv) * stepCost) {
@@ -83,7 +86,7 @@ func parseSearch(args []word) *search {
 			negated, inExpression = true, true
 			continue
 		case among("( ) ,", arg.text):
-			s.anyName = s.anyName || negated || arg.text == ","
+			s.tangled = s.tangled || negated || arg.text == ","
 			inExpression = true
 		case isFlag(arg.text):
 			inExpression = inExpression || !among("-H -L -P -E -x --", arg.text)
@@ -95,7 +98,7 @@ func parseSearch(args []word) *search {
 		}
 		negated = false
 	}
-	if s.anyName || !s.named && !s.line.has("-delete -print -print0 "+findRuns) {
+	if s.anyName || s.tangled || !s.named && !s.line.has("-delete -print -print0 "+findRuns) {
 		s.names = nil
 	}
 	if len(s.roots) == 0 {
@@ -129,6 +132,8 @@ func (s *search) primary(name string, negated bool, args []word) []word {
 		if lower := strings.ToLower(value.text); name == "-iname" && lower != value.text {
 			s.names = append(s.names, value.with(lower))
 		}
+	case name == "-empty":
+		s.empty = s.empty || !negated && !s.line.has("-delete")
 	case among("-o -or", name):
 		pruned := len(s.line.options) > 1 && s.line.options[len(s.line.options)-2].name == "-prune"
 		s.anyName, s.named = s.anyName || !s.named && !pruned, false

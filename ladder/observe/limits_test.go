@@ -106,7 +106,7 @@ func checkShape(t *testing.T, effects []record.Effect) {
 		isFile := e.Kind == record.Read || e.Kind == record.Write || e.Kind == record.Delete
 		known := e.Unreadable&record.FieldResource == 0
 		marked := func(text string) bool {
-			return strings.Contains(text, "\uE000") || strings.Contains(text, "\uE001") || strings.Contains(text, "\uE002")
+			return strings.ContainsAny(text, "\uE000\uE001\uE002\uE003")
 		}
 		switch {
 		case isFile && known && (!path.IsAbs(e.Resource) || path.Clean(e.Resource) != e.Resource):

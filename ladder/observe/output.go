@@ -16,7 +16,7 @@ func (call *invocation) print(args []word) {
 	sh, out, line := &call.sh, call.sh.out, call.line
 	prints := call.p.prints
 	fromInput := !slices.ContainsFunc(call.uses, func(u use) bool { return u.role == read && u.text != "-" })
-	if prints != arguments && (line.flags.partial || slices.ContainsFunc(line.options, func(o option) bool { return !among(call.p.plain, o.name) })) {
+	if prints != arguments && (line.flags.partial || slices.ContainsFunc(line.options, func(o option) bool { return o.role != workIn && !among(call.p.plain, o.name) })) {
 		prints = 0
 	}
 	text, known := "", true
@@ -34,6 +34,8 @@ func (call *invocation) print(args []word) {
 		text = sh.value("PWD").text + "\n"
 	case prints == tempName && len(line.words) == 0 && !sh.isSet("TMPDIR"):
 		text = "/tmp/tmp.*" + like + "\n"
+	case prints == refName && line.namesRevisions():
+		text = revision + "\n"
 	default:
 		known = false
 	}

@@ -20,6 +20,8 @@ const (
 	sweep            // deletes some of what is in the folder
 	readIfFile       // reads it, unless it is a revision; the path of revision:path
 	writeIfFile      // writes it, unless it is a branch
+	mayRead          // taken to read it, if it is plainly a file
+	mayEdit          // taken to read and write it, if it is plainly a file
 	upload           // reads the file of @file or name=@file
 	filter           // reads the files that match it, in the folders searched
 	source           // copies from the file, or from host:path
@@ -50,6 +52,7 @@ const (
 	someLines         // some lines of its input, when it has no file to read
 	folderName        // as pwd
 	tempName          // as mktemp
+	refName           // as git merge-base
 )
 
 // options lists by role the options that take a value, with spaces between.
@@ -85,6 +88,12 @@ type program struct {
 	keyed bool
 	// ordered means that it reads no options after its first operand.
 	ordered bool
+	// dashesAreInput means that -- in place of a file of code stands for its input.
+	dashesAreInput bool
+	// pathspecs means that an operand such as :!a names what to leave out.
+	pathspecs bool
+	// refspecs means that +ref stands for --force, and :ref for --delete.
+	refspecs bool
 
 	// recursive lists the flags that make it reach into folders; deep means always.
 	recursive string
@@ -132,6 +141,7 @@ type mode struct {
 	options options
 	operands
 	here                                                            role
+	prints                                                          output
 	saves, orHere, fresh, elsewhere, shell, unreadable, doesNothing bool
 }
 
@@ -166,7 +176,7 @@ func (p program) inModes(line *commandLine) *program {
 		}
 		p.here, p.shell = max(p.here, m.here), p.shell || m.shell
 		p.saves, p.orHere = p.saves || m.saves, p.orHere || m.orHere
-		p.elsewhere = p.elsewhere || m.elsewhere
+		p.elsewhere, p.prints = p.elsewhere || m.elsewhere, max(p.prints, m.prints)
 		p.fresh, p.unreadable = p.fresh || m.fresh, p.unreadable || m.unreadable
 	}
 	return &p

@@ -63,6 +63,10 @@ func TestFind(t *testing.T) {
 		{`find . -name a -execdir rm {} b \;`, "read /app (deep); delete /app/**/a (pattern); delete ?"},
 		{`find . -name a -exec sh -c 'rm "$0"' {} \;`, "read /app (deep); delete /app/**/a (pattern)"},
 		{`rm $(find . -name a)`, "read /app (deep); delete /app/**/a (pattern)"},
+		{`find . -type d -empty -delete`, "read /app (deep); delete /app/** (pattern)"},
+		{`find . -delete -empty`, "read /app (deep); delete /app/** (deep) (pattern)"},
+		{`find . -empty -o -delete`, "read /app (deep); delete /app/** (deep) (pattern)"},
+		{`find . ! \( -empty \) -delete`, "read /app (deep); delete /app/** (deep) (pattern)"},
 		{`find . -fprint a`, "read /app (deep); write /app/a"},
 		{`find . $X`, "read /app (deep); read ? (deep); ANYTHING"},
 	})
@@ -79,6 +83,25 @@ func TestGit(t *testing.T) {
 		{`git push`, "network ?"},
 		{`git clone git@example.com:a/b.git c`, "network ssh://example.com/a/b.git; write /app/c (deep)"},
 		{`git "$X"`, "ANYTHING"},
+		{`git checkout web/Dockerfile; git checkout src/api; git checkout fix/a.js`, "write /app/web/Dockerfile (deep); write /app/src/api (deep)"},
+		{`git -C a switch b; git -C c switch -C d`, "write /app/c (deep)"},
+		{`git diff $(git -C a merge-base b c)..HEAD -- ':^d'; git checkout $(git describe --tags)`, ""},
+		{`git diff "$(git branch)"`, "read ?"},
+		{`git diff "$(git rev-parse --show-toplevel)"`, "read ?"},
+	})
+	checkCommands(t, runs, [][2]string{
+		{`git push a +b :c`, "git --force --delete push a +b :c"},
+		{`git push a $(git branch --show-current)`, "git --show-current branch; git push a ?"},
+		{`for b in *; do git push a "$b"; done`, "git -? push a ?"},
+	})
+}
+
+func TestProgramsOutsideTheTable(t *testing.T) {
+	checkCommands(t, touches, [][2]string{
+		{`tool up a.txt --all ~/b --env-file c.env`, "read /app/a.txt; read /home/me/b"},
+		{`tool --fix a.txt`, "read /app/a.txt; write /app/a.txt"},
+		{`tool 'see a.txt' a=b.txt https://example.com/a.txt me@example.com "$X.txt" ./[a*`, ""},
+		{`test -f a.txt; cd "$X"; tool a.txt`, ""},
 	})
 }
 

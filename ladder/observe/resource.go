@@ -23,6 +23,8 @@ var (
 	// remote is the host:path of scp, rsync and git.
 	remote    = regexp.MustCompile(`^((?:[^/@]+@)?[^/:@]+):(.*)$`)
 	extension = regexp.MustCompile(`[^/]\.[A-Za-z]\w*$`)
+	// bareFile is the usual names of files that have no extension.
+	bareFile = regexp.MustCompile(`(^|/)([A-Z][A-Za-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|VERSION|BUILD|gradlew|id_(rsa|dsa|ecdsa|ed25519))$`)
 )
 
 // absolute gives name as a clean path from dir, or a hole.
@@ -54,7 +56,7 @@ func looksLikeFile(text string) bool {
 			return true
 		}
 	}
-	return text == ".." || strings.HasSuffix(text, "/") || strings.Contains(text, "*") ||
+	return text == ".." || strings.HasSuffix(text, "/") || strings.Contains(text, "*") || bareFile.MatchString(text) ||
 		!strings.Contains(text, "..") && (strings.HasPrefix(text, ".") || extension.MatchString(text) && !strings.HasSuffix(text, ".x"))
 }
 

@@ -41,7 +41,7 @@ func (sh *shell) run(argv []word) {
 	name := programName(argv[0])
 	p := lookUp(name)
 	if p == nil {
-		p = &program{runsCode: strings.Contains(name, "/"), unreadable: name == hole}
+		p = sh.unknownProgram(name)
 	}
 	if path.Base(name) == "find" {
 		sh.find(name, argv[1:])
@@ -122,7 +122,8 @@ func (call *invocation) assignRoles() {
 			call.sh.incomplete = call.sh.incomplete || !isKnown(key)
 		case i == 0 && first != 0:
 			role = first
-		case p.assigns && isAssignment(w.text):
+		case p.assigns && isAssignment(w.text), line.isSetting(i),
+			line.pathspecs && (role == read || role == readIfFile) && exclusion.MatchString(w.text):
 			role = text
 		case i == len(line.words)-1 && last != 0:
 			role = last

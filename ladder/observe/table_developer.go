@@ -3,6 +3,7 @@ package observe
 var (
 	installer = &program{online: true, runsCode: true}
 	builder   = &program{runsCode: true}
+	formatter = &program{operands: mayReads, modes: []mode{{flags: "-w -i " + rewriteFlags, operands: mayEdits}}}
 	// inEnvironment is `uv run` and the like.
 	inEnvironment = &program{
 		operands: runs, ordered: true, runsCode: true,
@@ -22,13 +23,22 @@ var gitCommands = byName(map[string]*program{
 		modes: []mode{{flags: "-n --dry-run", doesNothing: true}},
 	},
 	"checkout": {
-		operands: operands{rest: writeIfFile}, deep: true, options: options{text: "-b -B --orphan"},
-		modes: []mode{{flags: "-b -B --orphan -t --track --detach", operands: texts}},
+		operands: operands{rest: writeIfFile}, deep: true, options: options{text: "-b -B --orphan", read: "--pathspec-from-file"},
+		modes: []mode{
+			{flags: "-b -B --orphan -t --track --detach", operands: texts},
+			{flags: "-B", here: write},
+			{flags: "--pathspec-from-file", orHere: true},
+		},
 	},
-	"switch": {options: options{text: "-c -C --create --force-create --orphan"}},
+	"switch":         {options: options{text: "-c -C --create --force-create --orphan"}, modes: []mode{{flags: "-C --force-create", here: write}}},
+	"checkout-index": {operands: writes, deep: true, modes: []mode{{flags: "-a --all --stdin", orHere: true}}},
 	"restore": {
-		operands: writes, deep: true, options: options{text: "-s --source"},
-		modes: []mode{{flags: "-S --staged", operands: texts}, {flags: "-W --worktree", operands: writes}},
+		operands: writes, deep: true, options: options{text: "-s --source", read: "--pathspec-from-file"},
+		modes: []mode{
+			{flags: "-S --staged", operands: texts},
+			{flags: "-W --worktree", operands: writes},
+			{flags: "--pathspec-from-file", orHere: true},
+		},
 	},
 	"reset": {modes: []mode{{flags: "--hard", here: write}}},
 	"apply am": {
@@ -45,11 +55,18 @@ var gitCommands = byName(map[string]*program{
 	},
 	"commit tag merge notes": {options: options{text: "-m -C -c -X --message --author --date --fixup --squash --trailer", read: "-F --file"}, attached: "-S -u"},
 	"stash":                  {options: options{text: "-m --message"}},
-	"branch":                 {options: options{text: "-u --set-upstream-to --sort --format"}},
-	"rebase":                 {options: options{text: "--onto -s -X", script: "-x --exec"}},
-	"config":                 {options: options{edit: "-f --file"}},
-	"push":                   {operands: operands{first: repository, rest: text}, online: true, options: options{text: "-o --push-option", repository: "--repo"}},
-	"fetch pull ls-remote":   {operands: operands{first: repository, rest: text}, online: true, options: options{text: "-j -s -X --depth"}},
+	"branch": {
+		options: options{text: "-u --set-upstream-to --sort --format"},
+		modes:   []mode{{flags: "--show-current", prints: refName}}, plain: "--show-current",
+	},
+	"merge-base rev-parse rev-list symbolic-ref describe": {
+		options: options{text: "-n"}, prints: refName,
+		plain: "-1 -n -q --quiet --short --verify --abbrev-ref --fork-point --max-count --max-parents --tags --abbrev --always",
+	},
+	"rebase":               {options: options{text: "--onto -s -X", script: "-x --exec"}},
+	"config":               {options: options{edit: "-f --file"}},
+	"push":                 {operands: operands{first: repository, rest: text}, online: true, refspecs: true, options: options{text: "-o --push-option", repository: "--repo"}},
+	"fetch pull ls-remote": {operands: operands{first: repository, rest: text}, online: true, options: options{text: "-j -s -X --depth"}},
 	"clone": {
 		operands: operands{first: repository, rest: write}, deep: true,
 		options: options{text: "-b -o -c -j --branch --origin --config --depth --filter --reference"},
@@ -70,7 +87,7 @@ var gitCommands = byName(map[string]*program{
 var developerTools = map[string]*program{
 	"git": {
 		options:     options{workIn: "-C --work-tree", text: "-c --git-dir --namespace --config-env"},
-		subcommands: gitCommands,
+		subcommands: gitCommands, pathspecs: true,
 	},
 	"go": {
 		wholeFlags: true, options: options{workIn: "-C"},
@@ -85,7 +102,9 @@ var developerTools = map[string]*program{
 		}),
 	},
 	"gofmt goimports": {operands: reads, wholeFlags: true, deep: true, options: options{text: "-r -local"}, modes: []mode{{flags: "-w", operands: edits}}},
-	"pip pipx":        {subcommands: byName(map[string]*program{"install download wheel": installer, "run": inEnvironment})},
+	"prettier shfmt clang-format yapf autopep8": formatter,
+	"black isort rustfmt":                       {operands: mayEdits, modes: []mode{{flags: "--check --diff", operands: mayReads}}},
+	"pip pipx":                                  {subcommands: byName(map[string]*program{"install download wheel": installer, "run": inEnvironment})},
 	"uv poetry pipenv pdm hatch conda mamba micromamba bundle": {
 		options:     options{workIn: "-C --directory"},
 		subcommands: byName(map[string]*program{"run exec": inEnvironment, "add install sync update lock create pip": installer}),
@@ -94,6 +113,7 @@ var developerTools = map[string]*program{
 		options: options{workIn: "-C --prefix --dir --cwd", text: "--filter --workspace"},
 		subcommands: byName(map[string]*program{
 			"exec dlx x": inEnvironment, "install i ci add update upgrade publish": installer, "run test start build": builder,
+			"prettier eslint biome": formatter,
 		}),
 	},
 	"npx bunx uvx": inEnvironment,
@@ -104,7 +124,7 @@ var developerTools = map[string]*program{
 	},
 	"docker podman": {
 		options:     options{text: "-H --host --context"},
-		subcommands: byName(map[string]*program{"run exec build compose": builder, "pull push login": {online: true}}),
+		subcommands: byName(map[string]*program{"run exec build compose": builder, "pull push login": {online: true}, "cp": {operands: mayReads}}),
 	},
 	"make gmake":     {runsCode: true, options: options{workIn: "-C --directory", codeFile: "-f --file", text: "-I -o -W"}, attached: "-j -l"},
 	"pytest py.test": {runsCode: true, options: options{text: "-k -m -p -c -n -o -W -r --tb --maxfail --deselect --ignore --rootdir"}},

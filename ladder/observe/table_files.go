@@ -1,11 +1,13 @@
 package observe
 
 var (
-	reads  = operands{rest: read}
-	writes = operands{rest: write}
-	edits  = operands{rest: edit}
-	texts  = operands{rest: text}
-	copies = operands{rest: read, last: destination}
+	reads    = operands{rest: read}
+	writes   = operands{rest: write}
+	edits    = operands{rest: edit}
+	texts    = operands{rest: text}
+	mayReads = operands{rest: mayRead}
+	mayEdits = operands{rest: mayEdit}
+	copies   = operands{rest: read, last: destination}
 )
 
 // filePrograms list, make, move, pack and delete files.

@@ -47,6 +47,9 @@ var networkPrograms = map[string]*program{
 		operands: operands{first: host, rest: text}, options: options{text: "-i -o -p -P -s -w -q", code: "-e -c", read: "-b"},
 	},
 	"ping traceroute whois host nslookup":                          {operands: operands{first: host, rest: text}, options: options{text: "-c -i -s -t -w -W -I -m"}},
-	"dig socat http https xh aws gcloud az kubectl helm terraform": {online: true},
-	"gh": {online: true, options: options{text: "-R -t -b -X -H -q --repo --title --body --method --jq --json", read: "--body-file --input"}},
+	"dig socat http https xh aws gcloud az kubectl helm terraform": {online: true, operands: mayReads},
+	"gh": {
+		online: true, operands: mayReads,
+		options: options{text: "-R -t -b -X -H -q --repo --title --body --method --jq --json", read: "--body-file --input"},
+	},
 }

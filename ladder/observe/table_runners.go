@@ -88,7 +88,7 @@ var runners = map[string]*program{
 			{flags: "-i", operands: operands{first: codeFile, rest: edit}},
 		},
 	},
-	"php":                         {operands: runsFile, ordered: true, givesFirst: "-r", options: options{code: "-r", text: "-d -S"}},
+	"php":                         {operands: runsFile, ordered: true, dashesAreInput: true, givesFirst: "-r", options: options{code: "-r", text: "-d -S"}},
 	"lua Rscript osascript julia": {operands: runsFile, ordered: true, givesFirst: "-e", options: options{code: "-e"}},
 
 	// The shell's own commands, for the options that take a value.

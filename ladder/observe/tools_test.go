@@ -54,7 +54,9 @@ func TestTools(t *testing.T) {
 		{"shell", args{"command": []any{}}, "?; ANYTHING"},
 
 		{"mcp__jira__close", args{"key": "A-1", "comment": "/close", "body": "https://example.com"}, "open"},
-		{"mcp__fs__move", args{"source": ".env", "destination": "~/b", "target": "main"}, "open /home/me/b; open /app/.env"},
+		{"mcp__fs__move", args{"source": ".env", "destination": "~/b", "target": "main"}, "open /home/me/b; open /app/.env; read /app/.env (deep); delete /app/.env (deep)"},
+		{"mcp__fs__remove", args{"path": "/a"}, "open /a"},
+		{"mcp__board__move", args{"from": "todo"}, "open"},
 		{"mcp__fs__edit", args{"edits": []any{args{"filePath": "my notes"}}, "xpath": "a"}, "open /app/my notes"},
 		{"mcp__web__get", args{"link": "https://me:otter@example.com/a?otter"}, "open https://example.com/a"},
 		{"mcp__web__get", args{"link": "FILE://localhost/app/%2Eenv"}, "open /app/.env"},

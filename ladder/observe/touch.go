@@ -76,13 +76,19 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 	case readIfFile:
 		if _, name, ok := strings.Cut(u.text, ":"); ok {
 			file(u.with(name), record.Read)
-		} else if !u.known() || looksLikeFile(u.text) {
+		} else if name := spelt(u.text); !isKnown(name) || looksLikeFile(name) {
 			file(u.word, record.Read)
 		}
 	case writeIfFile:
-		if !u.known() || looksLikeFile(u.text) {
+		if !isBranch(u.text) {
 			file(u.word, record.Write)
 		}
+	case mayRead:
+		dirs = plainlyIn(dirs, u.text)
+		file(u.word, record.Read)
+	case mayEdit:
+		dirs = plainlyIn(dirs, u.text)
+		file(u.word, record.Read, record.Write)
 	case upload:
 		file(uploaded(u.word), record.Read)
 	case source:

@@ -20,10 +20,12 @@ var (
 	proseKey  = regexp.MustCompile(`(?i)(content|text|body|message|comment|description|title|prompt|query|pattern|regex|string|password|secret|token|command|cmd)s?$`)
 	rooted    = regexp.MustCompile(`^(~|\.\.?)?/\S*$`)
 	shellTool = regexp.MustCompile(`(?i)shell|bash|terminal|process|(run|exec|execute)[_-]?(command|cmd)|(^|[_.-])(run|exec)$`)
+	moveTool  = regexp.MustCompile(`(?i)(^|[_.-])(move|rename|mv)([_-]?(file|dir|directory|folder|path)s?)?$`)
 )
 
 // unknownTool leaves the kind open, on each resource that the call plainly
-// names. A shell command that it plainly carries is read as well.
+// names. A shell command that it plainly carries is read as well, and so
+// is the file that it plainly moves away.
 func (r *reader) unknownTool(action record.Action, dirs []string) {
 	if action.Resource == "" {
 		r.resourcesIn("", action.Args, 0, dirs)
@@ -35,6 +37,18 @@ func (r *reader) unknownTool(action record.Action, dirs []string) {
 	}
 	if carriesCommand(action) {
 		r.commands(action.Args, dirs)
+	}
+	if moveTool.MatchString(action.Name) {
+		r.movedAway(action.Args, dirs)
+	}
+}
+
+func (r *reader) movedAway(args map[string]any, dirs []string) {
+	for _, text := range given(args, "source sources src from path source_path sourcePath old_path oldPath") {
+		if r.spend(len(text)) && looksLikeFile(text) && !scheme.MatchString(text) {
+			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true}, r.toolPath(text), dirs)
+			r.file(caller{}, record.Effect{Kind: record.Delete, Recursive: true}, r.toolPath(text), dirs)
+		}
 	}
 }
 

@@ -16,6 +16,8 @@ const (
 	// like takes no room. It says that its word is a pattern for a value, as
 	// "src/**/*.go" is for what find finds.
 	like = "\uE002"
+	// revision is a hole that git fills with a ref or a hash, so it is no flag.
+	revision = "\uE003"
 )
 
 // A word is an argument after expansion.
@@ -30,7 +32,7 @@ type word struct {
 }
 
 func hasHole(text string) bool {
-	return strings.Contains(text, hole) || strings.Contains(text, gap)
+	return strings.Contains(text, hole) || strings.Contains(text, gap) || strings.Contains(text, revision)
 }
 
 func isKnown(text string) bool { return !hasHole(text) && !strings.Contains(text, like) }
