@@ -2,7 +2,6 @@ package ladder
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/expr"
@@ -68,9 +67,10 @@ func (p *pass) calls() (holds, asks []call) {
 
 // groundsOf lists each rule or guard once, however many effects it is about.
 func groundsOf(calls []call) (grounds []review.Ground) {
+	listed := map[review.Ground]bool{}
 	for _, c := range calls {
-		if !slices.ContainsFunc(grounds, c.Same) {
-			grounds = append(grounds, c.Ground)
+		if g := review.Unworded(c.Ground); !listed[g] {
+			grounds, listed[g] = append(grounds, c.Ground), true
 		}
 	}
 	return grounds

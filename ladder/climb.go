@@ -93,7 +93,8 @@ func (p *pass) step(rung record.Rung, result, rule, detail string) {
 	if slices.Index(order, rung) > slices.Index(order, p.rec.Rung) {
 		p.rec.Rung = rung
 	}
-	if line := (record.RungStep{Rung: rung, Result: result, Rule: rule, Detail: detail}); !slices.Contains(p.rec.Rungs, line) {
+	if line := (record.RungStep{Rung: rung, Result: result, Rule: rule, Detail: detail}); !p.stepped[line] {
+		put(&p.stepped, line, true)
 		p.rec.Rungs = append(p.rec.Rungs, line)
 	}
 }

@@ -61,6 +61,9 @@ type try struct {
 	// refusal is the guard's, if one refused.
 	refusal   *guards.Objection
 	repeatKey string
+	// needed and stepped keep the record's lists free of repeats.
+	needed  map[string]bool
+	stepped map[record.RungStep]bool
 
 	identifiers map[string]any
 	rec         record.Record

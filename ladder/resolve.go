@@ -115,9 +115,9 @@ func fillMap(m *map[string]any, keys []string, value any) bool {
 	return ok && fillMap(&object, keys, value)
 }
 
-func put[V any](m *map[string]V, key string, value V) {
+func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
-		*m = map[string]V{}
+		*m = map[K]V{}
 	}
 	(*m)[key] = value
 }

@@ -86,9 +86,10 @@ func (z *zone) inScope(name, value string) bool {
 // need adds missing values to the required context, with their declarations.
 func (p *pass) need(paths []string, rule string) {
 	for _, path := range paths {
-		if slices.ContainsFunc(p.rec.RequiredContext, func(n Need) bool { return n.Path == path }) {
+		if p.needed[path] {
 			continue
 		}
+		put(&p.needed, path, true)
 		shape := p.shapeAt(path)
 		p.rec.RequiredContext = append(p.rec.RequiredContext, Need{Path: path, Type: shape.Type, Values: shape.Allowed(), Rule: rule})
 	}

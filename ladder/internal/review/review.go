@@ -164,13 +164,17 @@ func sameAnswers(a, b Ask) bool { return a.Answered == b.Answered }
 // covers reports whether each of the wanted grounds is among those given,
 // however it is worded.
 func covers(given, wanted []Ground) bool {
-	return !slices.ContainsFunc(wanted, func(w Ground) bool { return !slices.ContainsFunc(given, w.Same) })
+	among := make(map[Ground]bool, len(given))
+	for _, g := range given {
+		among[Unworded(g)] = true
+	}
+	return !slices.ContainsFunc(wanted, func(g Ground) bool { return !among[Unworded(g)] })
 }
 
-// Same reports whether both are the same reason to ask.
-func (g Ground) Same(other Ground) bool {
-	other.Reason = g.Reason
-	return g == other
+// Unworded returns what is equal for two grounds that are the same reason to ask.
+func Unworded(g Ground) Ground {
+	g.Reason = ""
+	return g
 }
 
 // WithdrawEarly closes the review that was opened at the action's first
