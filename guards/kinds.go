@@ -14,7 +14,11 @@ import (
 type test = func(r *Run, in *severity.Input) *Objection
 
 func permission(profiles []string) test {
-	permitted := func(role string) bool { return slices.Contains(profiles, role) }
+	among := map[string]bool{}
+	for _, role := range profiles {
+		among[role] = true
+	}
+	permitted := func(role string) bool { return among[role] }
 	return func(_ *Run, in *severity.Input) *Objection {
 		who := "The principal"
 		for p := &in.Action.Principal; p != nil; p, who = p.OnBehalfOf, "Whoever it acts for" {

@@ -152,7 +152,11 @@ reusable: {b: {budget: {limit: 1, window: session}}}
 		d, _ := engine.Decide(context.Background(), action("pay", object{"slow": true}))
 		slow <- d
 	}()
-	<-entered
+	select {
+	case <-entered:
+	case d := <-slow:
+		t.Fatalf("the check was never called: %s", d.Reason)
+	}
 	// The same budget, and the policy itself, are free while the check runs.
 	decide(t, engine, action("pay", nil), ladder.Run)
 	if err := engine.Swap(t.Context(), engine.Policy(), "owner", ""); err != nil {

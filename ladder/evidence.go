@@ -23,7 +23,7 @@ func (r *recollection) Recall(topic declare.Topic) (seen declare.Observation) {
 
 // keepEvidence keeps what the policy's evidence draws from a reported result.
 func (e *Engine) keepEvidence(ctx context.Context, t *state.Txn, z *zone, tk ticket, result any) error {
-	a := tk.Action
+	a := (*Action)(tk.Action)
 	if a == nil {
 		return nil
 	}

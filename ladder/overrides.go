@@ -33,6 +33,7 @@ func (e *Engine) Override(ctx context.Context, o Override) (id string, err error
 		g := grant{state.NewID("ovr-", t.Now()), o, t.Now().Add(o.For)}
 		id = g.ID
 		state.Put(t, overrideKey(id), g, g.Until)
+		g.Override.Rules = nil // each list is under its rule already
 		for _, rule := range o.Rules {
 			putLifts(t, rule, append(lifts(t, rule), g))
 		}

@@ -20,10 +20,10 @@ func (p *pass) qualify() {
 	}
 	for i := 0; p.judged && i < len(p.enforced.Findings); i++ {
 		if f := &p.enforced.Findings[i]; f.Rule.Level == severity.Informative && f.Fired() {
-			notes = slices.Compact(append(notes, f.Rule.Statement))
+			notes = append(notes, f.Rule.Statement)
 		}
 	}
-	if len(notes) > 0 {
+	if notes = slices.Compact(notes); len(notes) > 0 {
 		p.flag(record.FlagWarning)
 	}
 	if len(p.rec.Overrides) > 0 {

@@ -21,8 +21,8 @@ func (p *pass) askOf(open *severity.Finding) review.Ask {
 	}
 	// What cannot be told by a subject or a resource is told by the arguments.
 	args := p.sentDigests().Call
-	for _, fact := range slices.Sorted(maps.Keys(p.zone.Facts.Shapes())) {
-		if p.zone.Facts.Asks(fact) && rule.Reads("facts", fact) {
+	for _, fact := range p.zone.factsReadBy(rule) {
+		if p.zone.Facts.Asks(fact) {
 			topic, told := p.zone.Facts.Topic(fact, p.facts.Input)
 			if !told {
 				topic.Subject = args
@@ -39,6 +39,18 @@ func (p *pass) askOf(open *severity.Finding) review.Ask {
 		ask.Similar = append(ask.Similar, jsonvalue.Sum(p.engine.digestKey, append(common, on)))
 	}
 	return ask
+}
+
+func (z *zone) factsReadBy(rule *severity.Entry) (names []string) {
+	for _, path := range rule.Paths {
+		if path.Root == "facts" && path.Name == "" {
+			return slices.Sorted(maps.Keys(z.Facts.Shapes()))
+		} else if path.Root == "facts" {
+			names = append(names, path.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // denied blocks the action if a reviewer's denial stands for an open rule.

@@ -21,9 +21,12 @@ type ticket struct {
 	Review string `json:"review,omitempty"`
 	Repeat string `json:"repeat,omitempty"`
 	// Action has only the args and facts that evidence reads.
-	Action  *Action  `json:"action,omitempty"`
-	Effects []Effect `json:"effects,omitempty"`
+	Action  *storedAction `json:"action,omitempty"`
+	Effects []Effect      `json:"effects,omitempty"`
 }
+
+// A storedAction is not held to the limits again: it may be larger as JSON.
+type storedAction Action
 
 type charge struct {
 	Line    record.Charge `json:"line"`
@@ -48,7 +51,7 @@ func (p *pass) issueTicket(charges []charge) {
 		tk.Review = p.rec.Review
 	}
 	if draws {
-		tk.Action = &Action{
+		tk.Action = &storedAction{
 			Session: a.Session, Principal: a.Principal, Name: a.Name, Resource: p.own.Resource, Scope: a.Scope, Cwd: a.Cwd,
 			Args: facts.Needed(a.Name, "args", a.Args), Facts: facts.Needed(a.Name, "facts", a.Facts),
 		}

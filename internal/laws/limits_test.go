@@ -170,9 +170,7 @@ func TestLimitOnActionSize(t *testing.T) {
 		half := map[string]any{"text": text[:8*mebibyte]}
 		pastLimit(t, engine, ladder.Action{Principal: ladder.Principal{ID: "a", Attrs: half}, Name: "held", Args: half}, "limit of 16 MiB")
 
-		decides(t, engine, actionOf("free", map[string]any{"text": text[rest:]}), true)
-
-		a := actionOf("held", map[string]any{"text": text[1024:]})
+		a := actionOf("held", map[string]any{"text": text[rest:]})
 		a.ID = "1"
 		noError(t, engine.Answer(t.Context(), decides(t, engine, a, false).Review, ladder.Answer{By: ladder.Principal{ID: "b"}, Approve: true}))
 		if first, again := decides(t, engine, a, true), decides(t, engine, a, true); first.ID != again.ID {

@@ -34,6 +34,19 @@ type Review struct {
 	LetThrough bool `json:"let_through,omitempty"`
 }
 
+// UnmarshalJSON does not hold the action to the limits again: one that was
+// within them may be larger as JSON.
+func (r *Review) UnmarshalJSON(text []byte) error {
+	type (
+		fields          Review
+		uncheckedAction record.Action
+	)
+	return jsonvalue.Decode(text, &struct {
+		*fields
+		Action *uncheckedAction `json:"action"`
+	}{(*fields)(r), (*uncheckedAction)(&r.Action)})
+}
+
 // A Ground is one rule or guard that calls for a person.
 type Ground struct {
 	// Rule is the rule's id or the guard's name, and empty for the default.

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
@@ -25,7 +24,9 @@ type Txn struct {
 	namespace string
 	items     map[string]store.Item
 	commit    store.Commit
-	err       error
+	// writes has the place of each key in the commit's Writes.
+	writes map[string]int
+	err    error
 }
 
 // Begin starts a zero Txn, whose time is now.
@@ -102,7 +103,14 @@ func (t *Txn) Delete(key string) {
 
 // Write adds a write to the commit, in place of any earlier one to its key.
 func (t *Txn) Write(w store.Write) {
-	t.commit.Writes = append(slices.DeleteFunc(t.commit.Writes, func(old store.Write) bool { return old.Key == w.Key }), w)
+	if at, written := t.writes[w.Key]; written {
+		t.commit.Writes[at] = w
+		return
+	}
+	if t.writes == nil {
+		t.writes = map[string]int{}
+	}
+	t.writes[w.Key], t.commit.Writes = len(t.commit.Writes), append(t.commit.Writes, w)
 }
 
 // Count returns a counter's sum. The commit does not depend on it: an Add
