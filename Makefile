@@ -8,11 +8,13 @@ FUZZTIME ?= 10s
 
 .PHONY: test lint fuzz bench
 
+# Vet is left to make lint. PEP_FLAGS=-race checks the enforcement points for races
+# too, as CI does; on an empty build cache that compiles SQLite twice.
 test:
 	@test -n "$$RUNGS_POSTGRES" || echo "RUNGS_POSTGRES is not set: skipping the PostgreSQL tests"
 	@test -n "$$RUNGS_DATA" || echo "RUNGS_DATA is not set: skipping the checks on public data"
-	go test -race ./...
-	cd examples/pep && go test -race ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
+	cd examples/pep && go test $(PEP_FLAGS) -vet=off ./...
 
 lint: $(GOLANGCI_LINT)
 	@set -e; for module in $(MODULES); do \
