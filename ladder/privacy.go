@@ -77,7 +77,8 @@ func (p *pass) touch(i int) record.Touch {
 	if !quotes(e.Program, secrets) {
 		t.Program = clip(e.Program)
 	}
-	if !quotes(e.Resource, secrets) && (!p.hideResource || e.Resource != p.own.Resource) {
+	// The Observer is given a hidden resource, and may give it back in any spelling.
+	if !p.hideResource && !quotes(e.Resource, secrets) {
 		t.Resource = clip(record.Redact(e.Resource))
 	}
 	return t

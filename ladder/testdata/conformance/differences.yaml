@@ -165,3 +165,8 @@ cases:
   - name: a condition on something made of a scope value
     with: {scope: {region: [eu]}, policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: '"x" + scope.region == "xeu"'}]}]}
     steps: [{decide: {scope: {region: eu}}, want: {cited: [r]}}]
+
+  - name: a resource made of a sensitive value stays out of the record when the Observer tidies it
+    with: {actions: {deploy: {args: {key: {type: string, sensitive: true}}, resource: '"/keys/./" + args.key.reverse()'}}}
+    host: {observer: builtin}
+    steps: [{decide: {args: {key: surlaw}}, want: {verdict: allowed, not_in_record: [walrus]}}]
