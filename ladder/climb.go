@@ -26,17 +26,18 @@ type exchange struct {
 	calls []call
 }
 
-// An opening names an open finding, across evaluations.
+// An opening names an open finding, across evaluations. It has the whole effect,
+// since commands differ in more than their kind and resource.
 type opening struct {
-	rule           *severity.Entry
-	kind, resource string
+	rule   *severity.Entry
+	effect string
 }
 
 func (p *pass) opening(f *severity.Finding) opening {
 	if f.Effect == severity.EveryEffect {
 		return opening{rule: f.Rule}
 	}
-	return opening{f.Rule, p.effects[f.Effect].Kind, p.effects[f.Effect].Resource}
+	return opening{f.Rule, fmt.Sprintf("%#v", p.effects[f.Effect].Effect)}
 }
 
 func (p *pass) unsettled() []*severity.Finding {

@@ -178,3 +178,27 @@ policies:
 		decide(t, newEngine(t, policy, ladder.WithObserver(byPath), ladder.WithUpdate("place", place)), action("save", nil), want)
 	}
 }
+
+func TestAnAnswerForOneCommandDoesNotClearAnUpdatedOne(t *testing.T) {
+	byTool := ladder.ObserverFunc(func(_ context.Context, a ladder.Action) (ladder.Observation, error) {
+		tool, _ := a.Args["tool"].(string)
+		return ladder.Observation{Effects: []ladder.Effect{{Kind: record.Execute, Program: "make" + tool}}}, nil
+	})
+	const policy = `
+zone: z
+default: allow
+ask: {behavior: hold}
+actions: {build: {guards: [{update: {tool: pick}}]}}
+policies:
+  - id: p
+    declarations_decide: true
+    rules: [{id: safe, statement: Run what is safe., severity: hard_block, kinds: [execute], assess: "Is it unsafe?"}]
+`
+	for tool, want := range map[string]record.Next{"": ladder.Run, "-world": ladder.Wait} {
+		pick := func(context.Context, ladder.Call) (any, error) { return tool, nil }
+		engine, build := newEngine(t, policy, ladder.WithObserver(byTool), ladder.WithUpdate("pick", pick)), action("build", nil)
+		build.Declaration = object{"assessment": "complies", "confidence": 90}
+		decide(t, engine, build, ladder.Refuse)
+		decide(t, engine, build, want)
+	}
+}
