@@ -19,6 +19,8 @@ type Shape struct {
 	Type      record.Type
 	Values    []any
 	Sensitive bool
+	// Volatile means that an approval is not bound to the value.
+	Volatile bool
 }
 
 // formats is never configured, and is built only if a policy needs it.
