@@ -1,20 +1,18 @@
 # make test needs only Go and a C compiler, for the race detector. Tests that
 # need more say that they were skipped; .ci/run sets all of it up.
 
-MODULES := . examples/pep internal/bench
+MODULES := . internal/bench
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 FUZZTIME ?= 10s
 
 .PHONY: test lint fuzz bench
 
-# Vet is left to make lint. PEP_FLAGS=-race checks the enforcement points for races
-# too, as CI does; on an empty build cache that compiles SQLite twice.
+# Vet is left to make lint.
 test:
 	@test -n "$$RUNGS_POSTGRES" || echo "RUNGS_POSTGRES is not set: skipping the PostgreSQL tests"
 	@test -n "$$RUNGS_DATA" || echo "RUNGS_DATA is not set: skipping the checks on public data"
 	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
-	cd examples/pep && go test $(PEP_FLAGS) -vet=off ./...
 
 lint: $(GOLANGCI_LINT)
 	@set -e; for module in $(MODULES); do \

@@ -11,8 +11,6 @@ import (
 	"time"
 )
 
-// The tests that need a database are in examples/pep/storetest.
-
 type sqliteError int
 
 func (e sqliteError) Error() string { return fmt.Sprint("code ", int(e)) }

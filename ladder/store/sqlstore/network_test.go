@@ -1,0 +1,122 @@
+package sqlstore_test
+
+import (
+	"context"
+	"errors"
+	"net"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/rungs/rungs/ladder/store"
+)
+
+// A network stands between the driver and PostgreSQL, and fails when told to.
+type network struct {
+	// loseReply breaks the connection at the next reply that holds this text.
+	loseReply atomic.Pointer[string]
+	// silent drops all that is sent, as a dead router does.
+	silent atomic.Bool
+}
+
+type wire struct {
+	net.Conn
+	*network
+}
+
+func (w wire) Write(p []byte) (int, error) {
+	if w.silent.Load() {
+		return len(p), nil
+	}
+	return w.Conn.Write(p)
+}
+
+func (w wire) Read(p []byte) (int, error) {
+	n, err := w.Conn.Read(p)
+	if text := w.loseReply.Load(); text != nil && strings.Contains(string(p[:n]), *text) {
+		w.loseReply.Store(nil)
+		return 0, errors.Join(net.ErrClosed, w.Close())
+	}
+	return n, err
+}
+
+func (n *network) storeIn(t *testing.T, d database) store.Store {
+	config, err := pgx.ParseConfig(d.with("sslmode", "disable").Source)
+	check(t, err)
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, kind, address string) (net.Conn, error) {
+		conn, err := dial(ctx, kind, address)
+		return wire{conn, n}, err
+	}
+	db := stdlib.OpenDB(*config)
+	t.Cleanup(func() { db.Close() })
+	return storeIn(t, db)
+}
+
+func TestACommitWhoseReplyIsLostIsNotAppliedAgain(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"cache_statement", "simple_protocol"} {
+		for reply, c := range map[string]store.Commit{"COMMIT": charge("a"), "INSERT 0 1": {Entry: entry("a")}} {
+			t.Run(mode+"/"+reply, func(t *testing.T) {
+				var n network
+				s := n.storeIn(t, newPostgres(t).with("default_query_exec_mode", mode))
+				n.loseReply.Store(&reply)
+				if err := s.Commit(t.Context(), zone, c); err == nil || errors.Is(err, store.ErrConflict) {
+					t.Errorf("Commit returned %v", err)
+				}
+				if got, sum := records(t, s, store.Query{}), counted(t, s); len(got) != 1 || sum.Whole != int64(len(c.Adds)) {
+					t.Errorf("the records are %v, and the count is %v", got, sum)
+				}
+			})
+		}
+	}
+}
+
+func TestASilentServerCostsOnlyTheDeadline(t *testing.T) {
+	t.Parallel()
+	var n network
+	s := n.storeIn(t, newPostgres(t))
+	n.silent.Store(true)
+	// The first call has a connection, and the second has to make one.
+	for range 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		if err := s.Commit(ctx, zone, charge("lost")); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("Commit returned %v", err)
+		}
+		cancel()
+	}
+	n.silent.Store(false)
+	check(t, s.Commit(t.Context(), zone, charge("kept")))
+	if sum := counted(t, s); sum.Whole != 1 {
+		t.Errorf("the count is %v, want 1", sum)
+	}
+}
+
+func TestPostgresTransientErrorsAreRetried(t *testing.T) {
+	t.Parallel()
+	db := newPostgres(t).open(t)
+	s := storeIn(t, db)
+	// A sequence is not rolled back, so it counts the attempts.
+	execute(t, db, `CREATE SEQUENCE attempts;
+		CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			CASE nextval('attempts')
+			WHEN 1 THEN RAISE serialization_failure;
+			WHEN 2 THEN RAISE deadlock_detected;
+			WHEN 3 THEN RAISE lock_not_available;
+			WHEN 5 THEN RAISE disk_full;
+			ELSE RETURN new;
+			END CASE;
+		END $$;
+		CREATE TRIGGER fail BEFORE INSERT ON rungs_journal FOR EACH ROW EXECUTE FUNCTION fail()`)
+	check(t, s.Commit(t.Context(), zone, charge("retried")))
+	if err := s.Commit(t.Context(), zone, charge("failed")); err == nil || !strings.Contains(err.Error(), "disk_full") {
+		t.Errorf("on a full disk, Commit returned %v", err)
+	}
+	if sum := counted(t, s); sum.Whole != 1 {
+		t.Errorf("the count is %v, want 1", sum)
+	}
+}
