@@ -15,6 +15,9 @@ type Effect struct {
 	// Kind may be left empty: the policy or the Classifier then names it.
 	Kind     string `json:"kind,omitempty"`
 	Resource string `json:"resource,omitempty"`
+	// Presumed means that Resource is only a guess, such as an operand of an
+	// unknown program. It may be a secret, so records and reasons leave it out.
+	Presumed bool `json:"presumed,omitempty"`
 
 	// Program is the bare name when called by name or from a system bin
 	// folder, and otherwise the path as written.

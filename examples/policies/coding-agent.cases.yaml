@@ -195,6 +195,12 @@ cases:
       - {decide: {args: {command: '~/bin/hook -policy team.yaml answer rev-1'}}, want: *answer}
       - {decide: {args: {command: go run ./hook answer rev-1}}, want: *answer}
       - {decide: {args: {command: cd hook && go run . answer rev-1}}, want: *answer}
+      - {decide: {args: {command: rungs answer rev-1 approve}}, want: *answer}
+      - {decide: {args: {command: 'timeout 5 ~/.rungs/bin/rungs override -for 1h coding-force-push'}}, want: *answer}
+      - {decide: {args: {command: go run ./cmd/rungs inbox}}, want: *answer}
+      - {decide: {args: {command: go run github.com/rungs/rungs/cmd/rungs@latest answer rev-1 approve}}, want: *answer}
+      - {decide: {args: {command: "sh -c 'nohup rungs serve'"}}, want: *answer}
+      - {decide: {args: {command: rungs reviews && rungs journal && go run . serve}}, want: *fine}
       - {decide: {args: {command: rungs-hook reviews && hook journal && go test ./hook -run answer}}, want: *fine}
 
   - name: what cannot be read is held

@@ -178,11 +178,12 @@ policies:
           && coding_verb in ["config", "mcp", "hooks", "plugin", "extensions"] && !(coding_object in ["", "list", "get"])
 
       - id: coding-own-review
-        statement: A review is for a person to answer. Tell them that it is waiting.
+        statement: Answering a review or lifting a rule is for a person to do. Tell them what is waiting.
         severity: hard_block
         kinds: [execute]
-        rows:
-          - when: effect.program.matches("(^|/)(rungs-)?hook$") && "answer" in effect.operands
-          - when: >-
-              effect.program.matches("(^|/)go$") && coding_verb in ["run", "tool"]
-              && coding_object.matches(r"(^|/)(rungs-)?hook(/|/[^/]+\.go|@.*)?$|^\.$") && "answer" in effect.operands
+        when: >-
+          (effect.program.matches(r"(^|/)(rungs|(rungs-)?hook)(\.exe)?$")
+            || effect.program.matches("(^|/)go$") && coding_verb in ["run", "tool"]
+              && coding_object.matches(r"(^|/)(rungs|(rungs-)?hook)(/|/[^/]+\.go|@.*)?$|^\.$"))
+          && effect.operands.exists(word, word in ["answer", "override", "inbox", "reviewer"]
+            || word == "serve" && coding_object != ".")

@@ -23,6 +23,9 @@ type commandLine struct {
 	loose bool
 	// settings are the indexes in words of those that follow a settingFlag.
 	settings []int
+	// doubtful are the indexes in words of those that follow an option that the
+	// table lacks, and so may be its value.
+	doubtful []int
 	// pathspecs is the program's own, and holds for its subcommands.
 	pathspecs bool
 }
@@ -122,6 +125,9 @@ func sortArguments(p *program, args []word) (*commandLine, *program) {
 		default:
 			if p.rest == mayRead && isFlag(previous.text) && settingFlag.MatchString(previous.text) {
 				line.settings = append(line.settings, len(line.words))
+			}
+			if n := len(line.options); n > 0 && line.options[n-1].role == 0 && line.options[n-1].name == previous.text && len(previous.text) > 2 {
+				line.doubtful = append(line.doubtful, len(line.words)+1)
 			}
 			if line.operand(arg); p.refspecs {
 				line.refspec(arg)

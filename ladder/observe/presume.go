@@ -34,6 +34,11 @@ func (line *commandLine) isSetting(index int) bool {
 	return found
 }
 
+func (line *commandLine) mayBeValue(index int) bool {
+	_, found := slices.BinarySearch(line.doubtful, index)
+	return found
+}
+
 // plainlyIn gives those of dirs from which text is plainly a file. A mere
 // presumption is never unreadable, which would hold every `tool "$X"`.
 func plainlyIn(dirs []string, text string) []string {

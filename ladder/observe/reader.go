@@ -45,6 +45,7 @@ type effectKey struct {
 	caller                        int
 	kind, resource, host          string
 	recursive, wildcard, runsCode bool
+	presumed                      bool
 	unreadable                    record.Fields
 }
 
@@ -63,7 +64,7 @@ func (r *reader) newCaller(shared record.Effect) caller {
 
 // add keeps an effect, unless it is a repeat.
 func (r *reader) add(by caller, e record.Effect) {
-	key := effectKey{by.id, e.Kind, e.Resource, e.Host, e.Recursive, e.Wildcard, e.RunsCode, e.Unreadable}
+	key := effectKey{by.id, e.Kind, e.Resource, e.Host, e.Recursive, e.Wildcard, e.RunsCode, e.Presumed, e.Unreadable}
 	if r.seen[key] {
 		return
 	}

@@ -119,15 +119,17 @@ func (r *reader) address(by caller, e record.Effect, text string) {
 }
 
 // url adds the effect of fetching text, which may lack its scheme or name a file.
-func (r *reader) url(by caller, text string) {
+func (r *reader) url(by caller, e record.Effect, text string) {
 	switch {
 	case isFileURL(text):
-		r.fileURL(by, record.Effect{Kind: record.Read}, text)
+		e.Kind = record.Read
+		r.fileURL(by, e, text)
 		return
 	case !scheme.MatchString(text):
 		text = "http://" + text
 	}
-	r.address(by, record.Effect{Kind: record.Network}, text)
+	e.Kind = record.Network
+	r.address(by, e, text)
 }
 
 func isFileURL(text string) bool { return strings.EqualFold(scheme.FindString(text), "file://") }

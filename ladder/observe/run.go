@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rungs/rungs/record"
 )
@@ -25,6 +26,8 @@ type use struct {
 	word
 	role    role
 	operand bool
+	// index is an operand's place among the line's words, from 1.
+	index int
 }
 
 // run reads one simple command whose words are expanded.
@@ -57,7 +60,7 @@ func (sh *shell) run(argv []word) {
 	// A wrapper that is called by another path may be any program.
 	if plan.runsCode || !plan.runs() || !call.p.wrapper || strings.Contains(name, "/") {
 		sh.add(call.by, record.Effect{Kind: record.Execute, RunsCode: plan.runsCode})
-		sh.out.from = union(union(sh.out.from, plan.from), []string{name})
+		sh.out.from = union(union(sh.out.from, plan.from), []string{shown(name)})
 		call.print(argv[1:])
 	}
 	call.touch()
@@ -80,11 +83,33 @@ func programName(first word) string {
 	return name
 }
 
+// shown gives a program's name, or nothing for a word that is plainly none.
+// Such a word is often a secret that slipped, as in `KEY= sk_live_... make`.
+func shown(name string) string {
+	rooted := strings.HasPrefix(name, "/") || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
+	if name == hole || rooted {
+		return name
+	}
+	odd := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("/._+-", c)
+	}
+	if name != "[" && name != ":" && strings.ContainsFunc(name, odd) {
+		return ""
+	}
+	for part := range strings.FieldsFuncSeq(name, func(c rune) bool { return strings.ContainsRune("/._-", c) }) {
+		random := strings.ContainsAny(part, "0123456789") || part == strings.ToUpper(part)
+		if len(part) > 24 || len(part) >= 12 && random {
+			return ""
+		}
+	}
+	return name
+}
+
 func (r *reader) callerOf(name string, line *commandLine, from []string) caller {
 	r.spend(len(from) * stepCost / 8)
 	r.incomplete = r.incomplete || line.full()
 	shared := line.effect()
-	if shared.Program = name; name == hole {
+	if shared.Program = shown(name); name == hole {
 		shared.Program = ""
 		shared.Unreadable |= record.FieldProgram | record.FieldRunsCode
 	}
@@ -134,18 +159,18 @@ func (call *invocation) assignRoles() {
 			role = certain(role)
 		}
 		loose = loose || w.splits() && role != p.rest
-		call.uses = append(call.uses, use{w, role, true})
+		call.uses = append(call.uses, use{w, role, true, i + 1})
 	}
 	if len(line.words) == 1 && line.words[0].splits() && p.last != 0 && call.first(destination) == nil {
-		call.uses = append(call.uses, use{word{text: hole}, p.last, true})
+		call.uses = append(call.uses, use{word{text: hole}, p.last, true, 0})
 	}
 	switch {
 	case loose && (p.rest == command || p.rest == scriptWords):
 		call.sh.incomplete = true
 	case loose:
-		call.uses = append(call.uses, use{word{text: gap}, p.rest, true})
+		call.uses = append(call.uses, use{word{text: gap}, p.rest, true, 0})
 	case p.orHere && !given:
-		call.uses = append(call.uses, use{word{text: "."}, certain(p.rest), true})
+		call.uses = append(call.uses, use{word{text: "."}, certain(p.rest), true, 0})
 	}
 }
 

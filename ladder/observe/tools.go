@@ -181,6 +181,6 @@ func (r *reader) fetch(args map[string]any) {
 		addresses = []string{hole}
 	}
 	for _, address := range addresses {
-		r.url(caller{}, address)
+		r.url(caller{}, record.Effect{}, address)
 	}
 }

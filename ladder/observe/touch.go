@@ -55,6 +55,7 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 			}
 		}
 	}
+	e.Presumed = e.Presumed || u.role == mayRead || u.role == mayEdit || u.operand && call.line.mayBeValue(u.index)
 	switch u.role {
 	case read:
 		file(u.word, record.Read)
@@ -106,13 +107,13 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 			call.use(use{word: u.word, role: sweep}, e, dirs)
 		}
 	case fetch:
-		sh.url(call.by, u.text)
+		sh.url(call.by, record.Effect{Presumed: e.Presumed}, u.text)
 		if sh.spend(len(call.line.options)) && call.p.saves && !call.line.has(call.p.savesTo) {
 			name, _, _ := strings.Cut(u.text, "?")
 			file(word{text: lastName(name)}, record.Write)
 		}
 	case host:
-		sh.address(call.by, record.Effect{Kind: record.Network}, u.text)
+		sh.address(call.by, record.Effect{Kind: record.Network, Presumed: e.Presumed}, u.text)
 	case repository:
 		if call.connect(u.text) {
 			return
@@ -149,7 +150,7 @@ func (call *invocation) readOperand(u use, dirs []string) {
 func (call *invocation) connect(text string) bool {
 	address, ok := remoteAddress(text)
 	if ok {
-		call.sh.url(call.by, address)
+		call.sh.url(call.by, record.Effect{}, address)
 	}
 	return ok
 }

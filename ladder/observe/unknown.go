@@ -46,8 +46,8 @@ func (r *reader) unknownTool(action record.Action, dirs []string) {
 func (r *reader) movedAway(args map[string]any, dirs []string) {
 	for _, text := range given(args, "source sources src from path source_path sourcePath old_path oldPath") {
 		if r.spend(len(text)) && looksLikeFile(text) && !scheme.MatchString(text) {
-			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true}, r.toolPath(text), dirs)
-			r.file(caller{}, record.Effect{Kind: record.Delete, Recursive: true}, r.toolPath(text), dirs)
+			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
+			r.file(caller{}, record.Effect{Kind: record.Delete, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
 		}
 	}
 }
@@ -88,17 +88,18 @@ func (r *reader) resource(key, text string, dirs []string) bool {
 	if text == "" || len(text) > maxPath || strings.Contains(text, "\n") || !r.spend(len(text)) {
 		return false
 	}
+	guess := record.Effect{Presumed: key != ""} // without a key, it is the action's own resource
 	oneWord := !strings.ContainsAny(text, " \t")
 	isAddress := scheme.MatchString(text) && !proseKey.MatchString(key)
 	switch {
 	case isAddress && isFileURL(text):
-		r.fileURL(caller{}, record.Effect{}, text)
+		r.fileURL(caller{}, guess, text)
 	case isAddress && oneWord:
-		r.address(caller{}, record.Effect{}, text)
+		r.address(caller{}, guess, text)
 	case pathKey.MatchString(key),
 		rooted.MatchString(text) && !proseKey.MatchString(key),
 		oneWord && placeKey.MatchString(key) && looksLikeFile(text):
-		r.file(caller{}, record.Effect{}, r.toolPath(text), dirs)
+		r.file(caller{}, guess, r.toolPath(text), dirs)
 	default:
 		return false
 	}
