@@ -55,6 +55,9 @@ func (h *host) options() (options []ladder.Option) {
 			return h.call(name).models[name].act()
 		}))
 	}
+	for name, abilities := range h.current.agents {
+		options = append(options, ladder.WithAgent(name, abilities))
+	}
 	if h.current.classifier != nil {
 		options = append(options, ladder.WithClassifier(ladder.ClassifierFunc(h.classify)))
 	}

@@ -3,6 +3,7 @@ package laddertest
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -67,6 +68,7 @@ type standIns struct {
 	classifier *interpreter[string]
 	observer   *interpreter[ladder.Observation]
 	home       string
+	agents     map[string]ladder.Abilities
 }
 
 func union[V any](under, over map[string]V) map[string]V {
@@ -82,6 +84,7 @@ func (s standIns) overlay(over standIns) standIns {
 	}
 	s.checks, s.updates, s.models = union(s.checks, over.checks), union(s.updates, over.updates), union(s.models, over.models)
 	s.classifier, s.observer = s.classifier.overlay(over.classifier), s.observer.overlay(over.observer)
+	s.agents = union(s.agents, over.agents)
 	return s
 }
 
@@ -93,8 +96,20 @@ func (r *reader) standIns(n *node) (s standIns) {
 		"classifier": func(n *node) { s.classifier = readInterpreter(r, n, r.text) },
 		"observer":   func(n *node) { s.observer = readInterpreter(r, n, r.observation) },
 		"home":       into(&s.home, r.text),
+		"agents":     into(&s.agents, r.agents),
 	})
 	return s
+}
+
+func (r *reader) agents(n *node) map[string]ladder.Abilities {
+	byName := map[string]ladder.Abilities{}
+	for _, f := range r.mapping(n).fields {
+		can := r.words(f.value, "prompt", "wait", "retry")
+		byName[f.key.text] = ladder.Abilities{
+			Prompt: slices.Contains(can, "prompt"), Wait: slices.Contains(can, "wait"), Retry: slices.Contains(can, "retry"),
+		}
+	}
+	return byName
 }
 
 func behaviors[T any](r *reader, n *node, answer func(*node) T) map[string]behavior[T] {

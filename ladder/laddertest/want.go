@@ -97,8 +97,8 @@ func (r *reader) decisionChecks() checkReaders {
 		},
 		"questions":        func(n *node) check { return same(set(r.texts(n)), (*outcome).questions) },
 		"required_context": func(n *node) check { return same(set(r.texts(n)), (*outcome).requiredContext) },
-		"flags":            func(n *node) check { return holds(r.flags(n), true, (*outcome).hasFlag) },
-		"not_flags":        func(n *node) check { return holds(r.flags(n), false, (*outcome).hasFlag) },
+		"flags":            func(n *node) check { return holds(r.words(n, flags...), true, (*outcome).hasFlag) },
+		"not_flags":        func(n *node) check { return holds(r.words(n, flags...), false, (*outcome).hasFlag) },
 		"reason":           func(n *node) check { return holds(r.texts(n), true, (*outcome).inReason) },
 		"would":            r.would,
 		"cited":            func(n *node) check { return recorded(same(r.texts(n), (*outcome).cited)) },
@@ -116,10 +116,10 @@ func (r *reader) count(n *node) int {
 	return count
 }
 
-// flags refuses a misspelt flag, which not_flags would never find.
-func (r *reader) flags(n *node) (names []string) {
+// words refuses a misspelt word, such as a flag that not_flags would never find.
+func (r *reader) words(n *node, known ...string) (names []string) {
 	for _, name := range r.texts(n) {
-		names = append(names, r.word(&node{place: n.place, text: name}, flags...))
+		names = append(names, r.word(&node{place: n.place, text: name}, known...))
 	}
 	return names
 }
