@@ -114,6 +114,20 @@ func (d dice) zone() *zone {
 		delete(z.Actions, "pay")
 		delete(z.Actions, "pay*")
 	}
+	return z.withoutIdleRoles()
+}
+
+// withoutIdleRoles takes the role from each rule that never asks a person,
+// where it would be a fault.
+func (z *zone) withoutIdleRoles() *zone {
+	for _, g := range z.Policies {
+		for i, r := range g.Rules {
+			fallsBackToAsk := finding{rule: r, group: g}.fallback() == "ask" && z.questions(r)
+			if r.Severity != "require_approval" && !fallsBackToAsk {
+				g.Rules[i].Role = ""
+			}
+		}
+	}
 	return z
 }
 
@@ -265,7 +279,7 @@ func (d dice) revise(old *zone) *zone {
 		b.Limit = pick(d, 3, 7, 20)
 		z.Reusable["spend"] = reusable{Budget: &b}
 	}
-	return z
+	return z.withoutIdleRoles()
 }
 
 // clone copies the rules, and the maps of actions, reusables and playbooks.

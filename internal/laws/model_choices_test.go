@@ -114,14 +114,8 @@ func (z *zone) enforcedRules() (rules []rule) {
 	return rules
 }
 
-func (z *zone) enforcedGuards() (guards []guard) {
-	for _, a := range z.Actions {
-		guards = append(guards, a.Guards...)
-	}
-	for _, k := range z.Playbooks["book"].Tasks {
-		guards = append(guards, k.Guards...)
-	}
-	return filter(guards, func(g guard) bool { return z.mode(g.Mode) == "enforce" })
+func (z *zone) enforcedGuards() []guard {
+	return filter(z.guards(), func(g guard) bool { return z.mode(g.Mode) == "enforce" })
 }
 
 // enforces reports whether anything can stop an action.
@@ -140,8 +134,4 @@ func (z *zone) holds() bool {
 }
 
 // asks reports whether any enforced rule can put a question.
-func (z *zone) asks() bool {
-	return slices.ContainsFunc(z.enforcedRules(), func(r rule) bool {
-		return r.Assess != "" || slices.ContainsFunc(keys(z.Facts), func(name string) bool { return z.Facts[name].Ask != "" && r.reads("facts."+name) })
-	})
-}
+func (z *zone) asks() bool { return slices.ContainsFunc(z.enforcedRules(), z.questions) }

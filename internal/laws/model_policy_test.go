@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
 )
@@ -139,6 +140,35 @@ type task struct {
 	Action string   `json:"action"`
 	After  []string `json:"after,omitzero"`
 	Guards []guard  `json:"guards,omitempty"`
+}
+
+// MarshalJSON leaves out the reusable policies that no guard names, which would
+// not load. The model keeps them for a later revision to name.
+func (z *zone) MarshalJSON() ([]byte, error) {
+	type fields zone
+	written := fields(*z)
+	written.Reusable = map[string]reusable{}
+	for _, g := range z.guards() {
+		if shared, ok := z.Reusable[g.Policy]; ok {
+			written.Reusable[g.Policy] = shared
+		}
+	}
+	return json.Marshal(written)
+}
+
+func (z *zone) guards() (all []guard) {
+	for _, a := range z.Actions {
+		all = append(all, a.Guards...)
+	}
+	for _, k := range z.Playbooks["book"].Tasks {
+		all = append(all, k.Guards...)
+	}
+	return all
+}
+
+// questions reports whether a rule can put a question to the agent.
+func (z *zone) questions(r rule) bool {
+	return r.Assess != "" || slices.ContainsFunc(keys(z.Facts), func(name string) bool { return z.Facts[name].Ask != "" && r.reads("facts."+name) })
 }
 
 // mode is the mode of something that sets own, or nothing.
