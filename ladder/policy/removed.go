@@ -1,0 +1,101 @@
+package policy
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/severity"
+)
+
+// Removed lists the rules and guards that old has and that next lacks or no
+// longer enforces, sorted, as in `rule "cap"` and `guard "daily" of action
+// "refund"`. One that only warns or allows where it could stop an action is no
+// longer enforced. Rules are known by their ids and guards by their names, so
+// a changed condition is not listed. A nil policy has no rules or guards.
+func Removed(old, next *Policy) []string {
+	var removed []string
+	kept := next.inventory()
+	for name, had := range sorted(old.inventory()) {
+		has := kept[name]
+		for i := range had {
+			if i >= len(has) || has[i] < had[i] {
+				removed = append(removed, name)
+			}
+		}
+	}
+	return removed
+}
+
+// A force says how much a rule or a guard can do.
+type force int
+
+const (
+	notEnforced force = iota
+	enforced
+	stopping
+)
+
+func forceOf(mode severity.Mode, stops bool) force {
+	switch {
+	case cmp.Or(mode, severity.Enforce) != severity.Enforce:
+		return notEnforced
+	case stops:
+		return stopping
+	}
+	return enforced
+}
+
+// inventory maps each rule and guard to its force. Guards may share a name, so
+// there is a list for each, strongest first.
+func (p *Policy) inventory() map[string][]force {
+	if p == nil {
+		return nil
+	}
+	// A Policy keeps its document only as text, since most are never compared.
+	var doc Document
+	// Only an update's map does not fit its field, and Unmarshal goes on past it.
+	_ = json.Unmarshal([]byte(p.Text()), &doc)
+	all := map[string][]force{}
+	for _, policy := range doc.Policies {
+		for _, rule := range policy.Rules {
+			all[fmt.Sprintf("rule %q", rule.ID)] = []force{forceOf(cmp.Or(policy.Mode, doc.Mode), rule.Severity.Restricts())}
+		}
+	}
+	addGuards := func(list []guards.Guard, owner string) {
+		for _, guard := range list {
+			name := fmt.Sprintf("guard %q of %s", guardName(guard), owner)
+			all[name] = append(all[name], forceOf(cmp.Or(guard.Mode, doc.Mode), guard.Effect != guards.Warn))
+		}
+	}
+	for name, action := range doc.Actions {
+		addGuards(action.Guards, fmt.Sprintf("action %q", name))
+	}
+	for name, playbook := range doc.Playbooks {
+		for _, task := range playbook.Tasks {
+			addGuards(task.Guards, fmt.Sprintf("task %q of playbook %q", task.ID, name))
+		}
+	}
+	for _, forces := range all {
+		slices.Sort(forces)
+		slices.Reverse(forces)
+	}
+	return all
+}
+
+func guardName(guard guards.Guard) string {
+	kind := "update"
+	switch {
+	case guard.Permission != nil:
+		kind = "permission"
+	case guard.Form != nil:
+		kind = "form"
+	case guard.Require != "":
+		kind = "require"
+	case guard.Approval != nil:
+		kind = "approval"
+	}
+	return cmp.Or(guard.Name, guard.Policy, guard.Check, kind)
+}
