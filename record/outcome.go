@@ -141,6 +141,7 @@ const (
 	TypeDate      Type = "date"
 	TypeEmail     Type = "email"
 	TypePhone     Type = "phone"
+	TypePath      Type = "path"
 	TypeList      Type = "list"
 	TypeMap       Type = "map"
 	// TypeAssessment is the type of a question of meaning.

@@ -85,17 +85,16 @@ func (r *run) member(from, key value, keyNode *node) value {
 
 func (r *run) field(from value, name string, to *trail) value {
 	r.cost += len(name)
+	to.key = name
+	if fact, ok := from.v.(*keyedFact); ok {
+		raw, doubt := fact.source.Entry(fact.name, name)
+		return r.supplied(raw, doubt, to)
+	}
 	raw := entry(from.v, name)
-	if raw == nil && from.from.parent == nil && from.from.node.op == opVariable && from.from.node.name == "facts" {
-		var doubt *Doubt
-		if raw, doubt = r.in.fact(name); doubt != nil {
-			return value{v: doubt, from: to, absent: doubt.Cause() == Question}
-		}
+	if raw == nil && r.hasAbsentFacts(from) {
+		return r.absentFact(name, to)
 	}
-	if raw == nil {
-		return r.nothing(to)
-	}
-	return r.load(raw, to)
+	return r.supplied(raw, nil, to)
 }
 
 func (r *run) position(from value, index int, to *trail) value {
@@ -144,7 +143,12 @@ func (r *run) keys(m value) ([]string, *Doubt) {
 	if r.cost > r.maxCost {
 		return nil, tooCostly
 	}
+	if r.hasAbsentFacts(m) {
+		return nil, factsUsedWhole
+	}
 	switch m := m.v.(type) {
+	case *keyedFact:
+		return nil, m.whole
 	case map[string]any:
 		keys = slices.Collect(maps.Keys(m))
 	case map[string]string:

@@ -36,14 +36,7 @@ func (c *checker) source(src string) (*node, *sort) {
 
 func (c *checker) finish(src string, tree *node, result *sort) *Expr {
 	x := &Expr{env: c.env, src: src, lets: c.lets, variables: c.variables, kinds: result.kinds}
-	seen := map[*Path]bool{}
-	c.env.eachPath(tree, func(p *Path) {
-		if !seen[p] {
-			seen[p] = true
-			x.paths = append(x.paths, p)
-		}
-	})
-	x.paths = slices.Clip(x.paths)
+	x.paths, x.valuePaths = c.env.pathsOf(tree)
 	x.fast, x.fastValue = c.env.fastTest(tree), c.env.fastValue(tree)
 	return x
 }

@@ -7,10 +7,11 @@ import (
 
 // A run is one evaluation on the plain path.
 type run struct {
-	in       *Input
-	locals   []value
-	lets     map[*let]value // each is evaluated once, however often it is used
-	patterns map[patternKey]*pattern
+	in         *Input
+	valuePaths []*Path
+	locals     []value
+	lets       map[*let]value // each is evaluated once, however often it is used
+	patterns   map[patternKey]*pattern
 
 	cost, maxCost int
 	polledAt      int
@@ -47,6 +48,8 @@ func (r *run) eval(n *node) value {
 	v := r.compute(n)
 	if v.from == nil {
 		v.from = &n.origin
+	} else if r.in.Numbers != nil && !n.isPath() {
+		r.noteNumber(v)
 	}
 	return v
 }

@@ -8,15 +8,16 @@ import (
 
 // An Expr is a compiled expression. It is safe for concurrent use.
 type Expr struct {
-	fast      fastTest             // nil unless it has a common shape
-	fastValue fastOperand[any]     // likewise
-	plain     atomic.Pointer[node] // built when first needed
-	env       *Env
-	src       string
-	paths     []*Path
-	lets      []*let // those that it names itself
-	variables variableSet
-	kinds     kind
+	fast       fastTest             // nil unless it has a common shape
+	fastValue  fastOperand[any]     // likewise
+	plain      atomic.Pointer[node] // built when first needed
+	env        *Env
+	src        string
+	paths      []*Path
+	valuePaths []*Path
+	lets       []*let // those that it names itself
+	variables  variableSet
+	kinds      kind
 }
 
 // Test evaluates a condition. A value that is not a bool is an error.
@@ -48,7 +49,9 @@ func (x *Expr) plainValue(in *Input) (any, *Doubt) {
 	return r.export(r.eval(x.tree()))
 }
 
-func (x *Expr) start(in *Input) *run { return &run{in: in, maxCost: x.env.maxCost} }
+func (x *Expr) start(in *Input) *run {
+	return &run{in: in, valuePaths: x.valuePaths, maxCost: x.env.maxCost}
+}
 
 func (x *Expr) tree() *node {
 	if x.plain.Load() == nil {
@@ -60,6 +63,10 @@ func (x *Expr) tree() *node {
 // Paths returns the longest constant prefix of everything that x reads, through
 // lets too, each once. The caller must not change the slice.
 func (x *Expr) Paths() []*Path { return x.paths }
+
+// ValuePaths is Paths without those that x only tests for presence, as has()
+// does. The caller must not change the slice.
+func (x *Expr) ValuePaths() []*Path { return x.valuePaths }
 
 // Reads reports whether x may read root.name, which it does if it uses root
 // whole. With an empty name, it reports whether x reads anything under root.

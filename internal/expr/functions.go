@@ -35,7 +35,7 @@ var functions = map[string][]overload{
 	"==": {global(isEqual, toBool, anyKind, anyKind)},
 	"!=": {global(isUnequal, toBool, anyKind, anyKind)},
 	"<":  ordered, "<=": ordered, ">": ordered, ">=": ordered,
-	"in": {global(isIn, toBool, anyKind, listKind).onPartial(), global(isIn, toBool, stringKind, mapKind)},
+	"in": {global(isIn, toBool, anyKind, listKind).onPartial(), global(isIn, toBool, stringKind, mapKind).onPartial()},
 	"+": {
 		arithmetic,
 		global(concatenate, toString, stringKind, stringKind),

@@ -4,13 +4,14 @@ import (
 	"context"
 	"time"
 
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
-// An Input is what an expression can read. Evaluation does not change it.
+// An Input is what an expression can read. Evaluation changes only Numbers.
 //
-// Values are as jsonvalue.Normalize leaves them. An entry of Args or Facts may
-// also be a time.Time, which is how a declared timestamp or date arrives.
+// Values are as jsonvalue.Normalize leaves them. An entry of Args, Facts or
+// Identifiers may also be what typed.Shape.ForConditions gives.
 type Input struct {
 	// Context may be nil. When it ends, a long evaluation ends in an error.
 	Context context.Context
@@ -22,7 +23,12 @@ type Input struct {
 	Facts  map[string]any
 	// Absent is asked for a fact that is not in Facts. It may be nil.
 	Absent FactSource
-	Now    time.Time
+	// ArgShapes and FactShapes are the declared types, which settle how strings
+	// are compared. Either may be nil.
+	ArgShapes, FactShapes typed.Shapes
+	// Identifiers are the session's.
+	Identifiers map[string]any
+	Now         time.Time
 
 	Effects []Effect
 	// Effect gives effect, kind and resource: in a rule the effect being
@@ -30,13 +36,9 @@ type Input struct {
 	Effect *Effect
 	// Result is what an action returned. Only evidence reads it.
 	Result any
-}
 
-// A FactSource supplies facts that the host did not.
-type FactSource interface {
-	// Fact returns a value, or a Doubt that says why there is none. With
-	// neither, the fact is missing.
-	Fact(name string) (any, *Doubt)
+	// Numbers, if not nil, gathers the numbers that loops and computed keys read.
+	Numbers *NumbersRead
 }
 
 // An Effect is an effect as conditions see it. An empty Kind is unreadable.

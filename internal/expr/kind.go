@@ -92,7 +92,7 @@ func kindOf(v any) kind {
 		return durationKind
 	case []any, partial:
 		return listKind
-	case map[string]any, map[string]string, *record.Principal, *Effect:
+	case map[string]any, map[string]string, *record.Principal, *Effect, *keyedFact:
 		return mapKind
 	case optional:
 		return optionalKind

@@ -1,6 +1,10 @@
 package expr
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rungs/rungs/internal/typed"
+)
 
 // A Path is a variable and the constant keys after it. An Env has one Path for
 // each text, so pointers can be compared.
@@ -19,7 +23,8 @@ type Path struct {
 }
 
 // Lookup returns the value at a path under args, facts or params, as the Input
-// holds it. It reports false for an absent value and for any other root.
+// holds it. It reports false for an absent value and for any other root. It
+// never makes a [Fetcher] fetch.
 func (p *Path) Lookup(in *Input) (any, bool) {
 	var v any
 	keys := p.keys
@@ -31,10 +36,13 @@ func (p *Path) Lookup(in *Input) (any, bool) {
 	case p.Root == "facts" && p.Name == "":
 		v = in.Facts
 	case p.Root == "facts":
-		v, _ = in.fact(p.Name)
+		v = in.knownFact(p.Name)
 		keys = keys[1:]
 	}
 	v, _ = descend(v, keys)
+	if text, ok := v.(typed.UnresolvedPath); ok {
+		return string(text), true
+	}
 	return v, v != nil
 }
 
@@ -83,22 +91,55 @@ func (e *Env) path(n *node) *Path {
 	return p
 }
 
-// eachPath visits all that n reads, perhaps more than once.
-func (e *Env) eachPath(n *node, visit func(*Path)) {
+// pathsOf returns Expr.Paths and Expr.ValuePaths for a tree.
+func (e *Env) pathsOf(tree *node) (all, values []*Path) {
+	isValue := map[*Path]bool{}
+	e.eachPath(tree, true, func(p *Path, forValue bool) {
+		already, seen := isValue[p]
+		if !seen {
+			all = append(all, p)
+		}
+		isValue[p] = already || forValue
+	})
+	all = slices.Clip(all)
+	onlyTested := func(p *Path) bool { return !isValue[p] }
+	if !slices.ContainsFunc(all, onlyTested) {
+		return all, all
+	}
+	return all, slices.Clip(slices.DeleteFunc(slices.Clone(all), onlyTested))
+}
+
+// eachPath visits all that n reads, perhaps more than once. forValue is false
+// where only the presence of n matters.
+func (e *Env) eachPath(n *node, forValue bool, visit func(p *Path, forValue bool)) {
 	switch {
 	case n.isPath():
-		visit(e.path(n))
+		visit(e.path(n), forValue)
 	case n.op == opLet:
 		for _, p := range n.let.expr.paths {
-			visit(p)
+			visit(p, false)
+		}
+		for _, p := range n.let.expr.valuePaths {
+			visit(p, forValue)
 		}
 	case n.asksForKey():
-		visit(e.path(&node{op: opSelect, args: []*node{n.args[1], n.args[0]}}))
+		visit(e.path(&node{op: opSelect, args: []*node{n.args[1], n.args[0]}}), false)
 	default:
-		for _, arg := range n.args {
-			e.eachPath(arg, visit)
+		for i, arg := range n.args {
+			e.eachPath(arg, n.needsValueOf(i, forValue), visit)
 		}
 	}
+}
+
+// needsValueOf reports whether n needs more of an argument than its presence.
+func (n *node) needsValueOf(arg int, forValue bool) bool {
+	switch {
+	case n.op == opHas, n.op == opCall && n.name == "hasValue":
+		return false
+	case n.op == opSelect && arg == 0, n.op == opChoice && arg > 0, n.op == opCall && n.name == "or":
+		return forValue
+	}
+	return true
 }
 
 // asksForKey reports whether n is like `"force" in args`, which reads one key.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rungs/rungs/internal/typed"
 )
 
 // A value is what the plain path computes with. The lists and maps inside it
@@ -29,6 +31,8 @@ func (v value) doubt() *Doubt {
 		return v
 	case partial:
 		return v.doubt
+	case *keyedFact:
+		return v.whole
 	}
 	return nil
 }
@@ -58,6 +62,8 @@ func (r *run) load(raw any, from *trail) value {
 		return value{v: v.UTC(), from: from}
 	case *Doubt:
 		return value{v: v, from: from}
+	case typed.UnresolvedPath:
+		return r.resolvePath(string(v), from)
 	case json.Number:
 		if !r.spend(len(v) * builtByteCost) {
 			return r.stopped()
@@ -72,17 +78,30 @@ func (r *run) load(raw any, from *trail) value {
 	return r.fail("%s is not a finite number, nor any other JSON value", from)
 }
 
+func (r *run) resolvePath(text string, from *trail) value {
+	cwd := r.in.action().Cwd
+	if !r.spend(product(len(cwd)+len(text), builtByteCost)) {
+		return r.stopped()
+	}
+	resolved, err := typed.ResolvePath(text, cwd)
+	if err != nil {
+		return r.fail("%s %v", from, err)
+	}
+	return value{v: resolved, from: from}
+}
+
 func (r *run) missing(from *trail) value {
 	path := from.String()
 	r.cost += doubtCost + len(path)*builtByteCost
 	return value{v: &Doubt{Missing: []string{path}}, from: from, absent: true}
 }
 
-// A trail says where a value came from, without any of the action's text.
+// A trail says where a value came from. It prints none of the action's text.
 type trail struct {
 	parent *trail
-	node   *node // what made the value; with a parent, its key
-	index  int   // if there is no node: a position, someEntry or someKey
+	node   *node  // what made the value; with a parent, its key
+	index  int    // if there is no node: a position, someEntry or someKey
+	key    string // the text of a key, which is never printed
 }
 
 const (
@@ -111,6 +130,10 @@ func (t *trail) root() *node {
 		t = t.parent
 	}
 	return t.node
+}
+
+func (t *trail) isVariable(name string) bool {
+	return t.parent == nil && t.node.op == opVariable && t.node.name == name
 }
 
 // supplied reports whether the value is the caller's, who could supply more of it.

@@ -55,6 +55,7 @@ var variables = []variable{
 	{name: "principal", sort: principalSort, read: func(in *Input) any { return &in.action().Principal }},
 	{name: "scope", sort: &sort{kinds: mapKind, item: stringSort}, read: func(in *Input) any { return in.action().Scope }},
 	{name: "session", sort: stringSort, read: func(in *Input) any { return unlessEmpty(in.action().Session) }},
+	{name: "identifiers", sort: mapSort, read: func(in *Input) any { return in.Identifiers }},
 	{name: "cwd", sort: stringSort, read: func(in *Input) any { return unlessEmpty(in.action().Cwd) }},
 	{name: "now", sort: sortOf(timeKind), read: func(in *Input) any { return in.Now }},
 	{name: "kind", sort: stringSort, read: func(in *Input) any { return in.effect().field("kind") }},
@@ -103,18 +104,6 @@ func (in *Input) effect() *Effect {
 		return &noEffect
 	}
 	return in.Effect
-}
-
-// fact returns a fact, or nil and the reason, if one is known, why there is none.
-func (in *Input) fact(name string) (any, *Doubt) {
-	if v := in.Facts[name]; v != nil || in.Absent == nil {
-		return v, nil
-	}
-	v, doubt := in.Absent.Fact(name)
-	if doubt != nil {
-		return nil, doubt
-	}
-	return v, nil
 }
 
 func readEffects(in *Input) any {

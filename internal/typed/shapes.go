@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/rungs/rungs/record"
 )
 
 // Shapes is the declared arguments, or facts, by name.
@@ -43,7 +41,7 @@ func (s Shapes) ForConditions(values map[string]any) map[string]any {
 	}
 	converted, copied := values, false
 	for name, v := range values {
-		if shape := s[name]; shape.IsTime() || shape.Type == record.TypePhone {
+		if shape := s[name]; shape.IsTime() || shape.isRespelt() {
 			if !copied {
 				converted, copied = maps.Clone(values), true
 			}

@@ -3,6 +3,7 @@ package typed
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,8 @@ func (s Shape) hasFormat(text string) bool {
 	switch s.Type {
 	case record.TypeString, record.TypeText:
 		return true
+	case record.TypePath:
+		return text != "" && !strings.ContainsRune(text, 0)
 	case record.TypeEmail:
 		return formats().Var(text, "email") == nil
 	case record.TypePhone:
@@ -92,15 +95,36 @@ func (s Shape) Time(v any) (time.Time, bool) {
 func (s Shape) IsTime() bool { return s.Type == record.TypeTimestamp || s.Type == record.TypeDate }
 
 // ForConditions returns v as conditions read it, in one spelling: a time as a
-// time.Time, and a phone number without its punctuation.
+// time.Time, a phone number without its punctuation, an email address in lower
+// case, and a path clean or as an [UnresolvedPath].
 func (s Shape) ForConditions(v any) any {
 	if t, ok := s.Time(v); ok {
 		return t
 	}
-	if text, ok := v.(string); ok && s.Type == record.TypePhone {
-		return strings.Map(dropPhonePunctuation, text)
+	text, isText := v.(string)
+	if !isText || !s.isRespelt() {
+		return v
 	}
-	return v
+	if s.Type == record.TypePath && !path.IsAbs(text) {
+		return UnresolvedPath(text)
+	}
+	return s.respell(text)
+}
+
+func (s Shape) isRespelt() bool {
+	return s.Type == record.TypePhone || s.Type == record.TypeEmail || s.Type == record.TypePath
+}
+
+func (s Shape) respell(text string) string {
+	switch s.Type {
+	case record.TypePhone:
+		return strings.Map(dropPhonePunctuation, text)
+	case record.TypeEmail:
+		return strings.ToLower(text)
+	case record.TypePath:
+		return path.Clean(text)
+	}
+	return text
 }
 
 // Same reports whether two values of the type are equal, however each is spelt.
@@ -109,7 +133,11 @@ func (s Shape) Same(a, b any) bool {
 		second, ok := s.Time(b)
 		return ok && first.Equal(second)
 	}
-	return jsonvalue.Equal(s.ForConditions(a), s.ForConditions(b))
+	if first, ok := a.(string); ok {
+		second, ok := b.(string)
+		return ok && s.respell(first) == s.respell(second)
+	}
+	return jsonvalue.Equal(a, b)
 }
 
 // Recordable reports whether v may go on record: a number, a boolean, a time
