@@ -5,11 +5,13 @@ import "github.com/rungs/rungs/record"
 // A Fact declares something that conditions may read under facts.
 type Fact struct {
 	// Type is what the value must be.
-	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone list map"`
+	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone path list map"`
 	// Values lists the allowed values. Omitted: any of the type.
 	Values []any `json:"values,omitempty" validate:"omitnil,min=1"`
 	// Sensitive keeps the value out of records, reasons and reviews.
 	Sensitive bool `json:"sensitive,omitempty"`
+	// Volatile lets the value change without voiding an approval. Rules still judge it.
+	Volatile bool `json:"volatile,omitempty"`
 	// Ask makes the fact a question to the agent when nobody supplied it.
 	Ask string `json:"ask,omitempty"`
 	// About is an expression for the fact's subject. Omitted: the resource.
@@ -32,4 +34,12 @@ type Evidence struct {
 	When string `json:"when,omitempty"`
 	// MaxAge is how long a result counts, such as 90s or 1h.
 	MaxAge string `json:"max_age,omitempty"`
+}
+
+// A Spec is all that a Set is compiled from.
+type Spec struct {
+	// Facts is keyed by name.
+	Facts map[string]Fact
+
+	loading
 }

@@ -1,11 +1,6 @@
 // Package guards runs the ordered checks that stand before an action:
 // permissions, playbooks, forms, conditions, budgets, the host's own functions
-// and approvals.
-//
-// [Compile] turns a [Spec] into a [Set]. [Set.Plan] picks the guards of one
-// action, and a [Run] takes them through the phases. Nothing here keeps state:
-// counters and host functions come in through [Host]. Most programs use package
-// ladder, which drives this one.
+// and approvals. Most programs use package ladder, which adds rules, state and records.
 package guards
 
 import (
@@ -16,122 +11,103 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/internal/handle"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/severity"
 )
 
-// A Set is a zone's compiled actions and playbooks. It is safe for concurrent use.
-type Set struct {
-	undeclared *Plan
-	plans      map[string]*Plan
-	patterns   []pattern
-	playbooks  map[string][]*task
-	needs      Needs
-}
+type (
+	// loading carries what package policy shares among the parts of a document.
+	loading = handle.To[*expr.Env]
+	plans   = handle.To[*pipeline.Set]
+)
 
-type pattern struct {
-	text  string
-	steps []*step
-}
-
-// Needs is what a Set asks of the engine that runs it.
-type Needs struct {
-	// Checks, Updates and Models list the host functions that guards name.
-	Checks, Updates, Models []string
-	// Durable lists the budgets whose window is a day or a month.
-	Durable []string
-	// Sensitive lists the arguments that are.
-	Sensitive []string
-	// Effects means that some guard reads the effects.
-	Effects bool
-	// Identifiers means that some form field identifies the session.
-	Identifiers bool
-	// Enforces means that some guard is enforced.
-	Enforces bool
-	// Holds means that an enforced guard or default can call for a person.
-	Holds bool
-}
-
-// Needs returns what the Set asks for. Its slices must not be changed.
-func (s *Set) Needs() Needs { return s.needs }
+// A Set is compiled actions and playbooks. It is safe for concurrent use.
+type Set struct{ plans }
 
 // A compiler gathers errors, so that its methods can return values alone.
 type compiler struct {
 	spec  Spec
-	env   *severity.Env
-	needs *Needs
+	env   *expr.Env
+	needs *pipeline.Needs
 	err   error
 }
 
-// Compile expects a Spec that package policy would accept.
-func Compile(spec Spec, env *severity.Env) (*Set, error) {
-	s := &Set{plans: map[string]*Plan{}, playbooks: map[string][]*task{}}
-	c := &compiler{spec: spec, env: env, needs: &s.needs}
-	s.undeclared = &Plan{Default: cmp.Or(spec.Default, severity.DefaultBlock), monitored: spec.Mode == severity.Monitor}
-
-	c.noteDefault(spec.Default)
-
-	names := slices.Sorted(maps.Keys(spec.Actions))
-	listed := map[string]bool{}
-	for _, name := range slices.Concat(spec.PatternOrder, names) {
-		if star.IsPattern(name) && !listed[name] {
-			listed[name] = true
-			s.patterns = append(s.patterns, pattern{name, c.steps(spec.Actions[name].Guards, "actions."+name)})
-		}
+// New compiles a Spec.
+func New(spec Spec) (*Set, error) {
+	z := pipeline.Zone{
+		Default: string(cmp.Or(spec.Default, severity.DefaultBlock)), Monitored: spec.Mode == severity.Monitor,
+		Playbooks: map[string][]*pipeline.Task{},
 	}
-	for _, name := range names {
-		if !star.IsPattern(name) {
-			s.plans[name] = s.withPatterns(c.plan(name, *s.undeclared), name)
+	c := &compiler{spec: spec, env: handle.Get(&spec), needs: &z.Needs}
+	if c.env == nil {
+		c.env = expr.NewEnv(nil)
+	}
+	c.noteDefault(spec.Default)
+	listed := map[string]bool{}
+	for _, name := range slices.Concat(spec.PatternOrder, slices.Sorted(maps.Keys(spec.Actions))) {
+		if !listed[name] {
+			listed[name] = true
+			z.Actions = append(z.Actions, c.action(name))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Playbooks)) {
-		s.playbooks[name] = c.tasks(name)
+		z.Playbooks[name] = c.tasks(name)
 	}
-	s.planTasks()
-
-	for _, list := range []*[]string{&s.needs.Checks, &s.needs.Updates, &s.needs.Models, &s.needs.Durable, &s.needs.Sensitive} {
+	if c.err != nil {
+		return nil, c.err
+	}
+	for _, list := range []*[]string{&c.needs.Checks, &c.needs.Updates, &c.needs.Models, &c.needs.Durable, &c.needs.Sensitive} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
-	return s, c.err
+	s := new(Set)
+	handle.Set(s, pipeline.NewSet(z))
+	return s, nil
 }
 
-func (c *compiler) plan(name string, p Plan) *Plan {
-	action := c.spec.Actions[name]
-	p.Kind, p.Params, p.Default = action.Kind, action.Params, cmp.Or(action.Default, p.Default)
-	c.noteDefault(action.Default)
-	p.resource = c.expression(c.env.Value, action.Resource, expr.InResource)
-	p.args = c.fields(action.Args)
-	p.declared = typed.Shapes{}
-	for _, f := range p.args {
-		p.declared[f.name] = f.shape
+func (c *compiler) action(name string) pipeline.Action {
+	a := c.spec.Actions[name]
+	c.noteDefault(a.Default)
+	return pipeline.Action{
+		Name: name, Kind: a.Kind, Default: string(a.Default), Params: a.Params, Closed: a.Closed,
+		Resource: c.expression(c.env.Value, a.Resource, expr.InResource),
+		Args:     c.fields(a.Args), Steps: c.steps(a.Guards, "actions."+name),
 	}
-	p.Shapes = p.declared
-	return p.with(c.steps(action.Guards, "actions."+name))
 }
 
 func (c *compiler) noteDefault(d severity.Default) {
 	c.needs.Holds = c.needs.Holds || d == severity.DefaultAsk && c.spec.Mode != severity.Monitor
 }
 
-// A field is a compiled Arg.
-type field struct {
-	Arg
-	name  string
-	shape typed.Shape
-}
-
-func (c *compiler) fields(args map[string]Arg) (fields []field) {
+func (c *compiler) fields(args map[string]Arg) (fields []pipeline.Field) {
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		arg := args[name]
-		fields = append(fields, field{arg, name, typed.Shape{Type: arg.Type, Values: arg.Values, Sensitive: arg.Sensitive}})
+		fields = append(fields, pipeline.Field{
+			Name: name, Required: arg.Required, Identifies: arg.Identifies, SetBy: arg.SetBy,
+			Shape: typed.Shape{Type: arg.Type, Values: arg.Values, Sensitive: arg.Sensitive, Volatile: arg.Volatile},
+		})
 		if arg.Sensitive {
 			c.needs.Sensitive = append(c.needs.Sensitive, name)
 		}
 		c.needs.Identifiers = c.needs.Identifiers || arg.Identifies
 	}
 	return fields
+}
+
+func (c *compiler) tasks(playbook string) (tasks []*pipeline.Task) {
+	for i, written := range c.spec.Playbooks[playbook].Tasks {
+		t := &pipeline.Task{
+			ID: written.ID, Action: written.Action, After: written.After, Reason: written.Reason,
+			Steps: c.steps(written.Guards, fmt.Sprintf("playbooks.%s.tasks[%d]", playbook, i)),
+		}
+		if t.After == nil && i > 0 {
+			t.After = []string{tasks[i-1].ID}
+		}
+		tasks = append(tasks, t)
+	}
+	return tasks
 }
 
 // expression returns nil for an empty source.

@@ -17,8 +17,10 @@ type Action struct {
 	Resource string `json:"resource,omitempty"`
 	// Params are constants that conditions read under params.
 	Params map[string]any `json:"params,omitempty"`
-	// Args declares arguments. Others are accepted, untyped.
+	// Args declares arguments. Others are accepted, untyped, unless Closed is set.
 	Args map[string]Arg `json:"args,omitempty" validate:"dive"`
+	// Closed refuses an action that has an argument which is not declared.
+	Closed bool `json:"closed,omitempty"`
 	// Guards run phase by phase, and within a phase in this order.
 	Guards []Guard `json:"guards,omitempty" validate:"dive"`
 }
@@ -26,7 +28,7 @@ type Action struct {
 // An Arg declares an argument, or a field of a form.
 type Arg struct {
 	// Type is what the value must be.
-	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone list map"`
+	Type record.Type `json:"type" validate:"required,oneof=string text int number bool timestamp date email phone path list map"`
 	// Values lists the allowed values. Omitted: any of the type.
 	Values []any `json:"values,omitempty" validate:"omitnil,min=1"`
 	// Required refuses an action that leaves it out.
@@ -35,6 +37,8 @@ type Arg struct {
 	SetBy record.Source `json:"set_by,omitempty" validate:"omitempty,oneof=agent person host"`
 	// Sensitive keeps the value out of records, reasons and reviews.
 	Sensitive bool `json:"sensitive,omitempty"`
+	// Volatile lets the value change without voiding an approval. Rules still judge it.
+	Volatile bool `json:"volatile,omitempty"`
 	// Identifies makes a form's value an identifier of the session.
 	Identifies bool `json:"identifies,omitempty"`
 }
@@ -195,4 +199,6 @@ type Spec struct {
 	PatternOrder []string
 	Reusable     map[string]Reusable
 	Playbooks    map[string]Playbook
+
+	loading
 }

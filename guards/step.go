@@ -5,140 +5,113 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"time"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
 
-// A Phase is a stage of the pipeline. No policy can reorder them.
-type Phase = int
-
-// The phases.
-const (
-	PhasePermission Phase = iota + 1 // the shape check, then permission
-	PhasePlaybook                    // step_open
-	PhaseArguments                   // required, set_by, form and require; then the rules
-	PhaseBudget                      // budgets and smart; then the ladder
-	PhaseCheck
-	PhaseUpdate // update; then what waited for an updated argument
-	PhaseApproval
-	PhaseCommit
-)
-
-// A step is a compiled guard.
-type step struct {
-	kind, name, place, reason string
-	// version changes with the guard, so that an approval does not outlive it.
-	version string
-	phase   Phase
-	mode    severity.Mode
-	effect  Effect
-	when    *expr.Expr
-	// reads is when, and every other expression of the guard.
-	reads []*expr.Expr
-	// reusable names the reusable policy, which applies once however often it is named.
-	reusable string
-	// hosted means that it calls the host; holds, that it can call for a person.
-	hosted, holds bool
-	form          []field
-	updates       Updates
-	test          func(r *Run, in *severity.Input) *Objection
-}
-
-func (s *step) monitored() bool { return s.mode == severity.Monitor }
-
-// waitsFor reports whether the guard cannot be judged until these arguments
-// are updated. The effects may change with any of them.
-func (s *step) waitsFor(pending []string) bool {
-	if s.phase == PhasePermission || s.form != nil || s.hosted {
-		return false
-	}
-	for _, arg := range pending {
-		if slices.ContainsFunc(s.reads, func(x *expr.Expr) bool { return x.Reads("args", arg) || x.Reads("effects", "") }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *compiler) steps(guards []Guard, owner string) (steps []*step) {
+func (c *compiler) steps(guards []Guard, owner string) (steps []*pipeline.Step) {
 	for i, g := range guards {
-		s := &step{
-			place: fmt.Sprintf("%s.guards[%d]", owner, i), reason: g.Reason,
-			mode: cmp.Or(g.Mode, c.spec.Mode, severity.Enforce), effect: cmp.Or(g.Effect, Block),
-			form: c.fields(g.Form),
+		s := &pipeline.Step{
+			Place: fmt.Sprintf("%s.guards[%d]", owner, i), Reason: g.Reason,
+			Mode: string(cmp.Or(g.Mode, c.spec.Mode, severity.Enforce)), Effect: string(cmp.Or(g.Effect, Block)),
+			Form: c.fields(g.Form),
 		}
 		// A disabled form still says which of its fields are sensitive.
-		if steps = append(steps, s); s.mode == severity.Disabled {
+		steps = append(steps, s)
+		if s.Mode == rules.Disabled {
 			continue
 		}
-		s.when = c.read(s, c.env.Condition, g.When)
+		s.When = c.read(s, c.env.Condition, g.When)
 		c.specialise(s, g)
-		s.name = cmp.Or(g.Name, s.name, s.kind)
-		c.needs.Holds = c.needs.Holds || (s.holds || s.effect == Ask) && !s.monitored()
-		s.version = c.version(s, g)
-		c.needs.Enforces = c.needs.Enforces || !s.monitored()
+		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
+		c.needs.Holds = c.needs.Holds || (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce
+		s.Version = "gv-" + c.hash(s, g)
+		g.Reason = ""
+		s.Meaning = "gm-" + c.hash(s, g)
+		c.needs.Enforces = c.needs.Enforces || s.Mode == rules.Enforce
 	}
 	return steps
 }
 
-func (c *compiler) specialise(s *step, g Guard) {
+func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 	reusable := c.spec.Reusable[g.Policy]
-	s.name, s.reusable = g.Policy, g.Policy
+	s.Name, s.Reusable = g.Policy, g.Policy
 	switch {
 	case g.Permission != nil:
-		s.kind, s.phase, s.test = "permission", PhasePermission, permission(g.Permission.Profiles)
+		s.Kind, s.Phase, s.Test = "permission", pipeline.PhasePermission, pipeline.Permission(g.Permission.Profiles)
 	case g.Form != nil:
-		s.kind, s.phase, s.test = "form", PhaseArguments, form(s)
+		s.Kind, s.Phase, s.Test = "form", pipeline.PhaseArguments, pipeline.Form(s)
 	case g.Require != "" || reusable.Require != "":
-		s.kind, s.phase = "require", PhaseArguments
+		s.Kind, s.Phase = "require", pipeline.PhaseArguments
 		source := cmp.Or(g.Require, reusable.Require)
-		s.test = require(c.read(s, c.env.Condition, source), source)
+		s.Test = pipeline.Require(c.read(s, c.env.Condition, source), source)
 	case reusable.Budget != nil:
-		s.kind, s.phase, s.test = "budget", PhaseBudget, c.budget(s, *reusable.Budget).test
+		s.Kind, s.Phase, s.Test = "budget", pipeline.PhaseBudget, c.budget(s, *reusable.Budget).Test
 	case reusable.Smart != "":
-		s.kind, s.phase, s.hosted, s.holds = "smart", PhaseBudget, true, true
-		s.test = smart(reusable.Smart, reusable.Class)
+		s.Kind, s.Phase, s.Hosted, s.Holds = "smart", pipeline.PhaseBudget, true, true
+		s.Test = pipeline.Smart(reusable.Smart, reusable.Class == ClassInjection || reusable.Class == ClassRecipientOutOfScope)
 		c.needs.Models = append(c.needs.Models, reusable.Smart)
 	case g.Check != "":
-		s.kind, s.phase, s.hosted, s.name = "check", PhaseCheck, true, g.Check
-		s.test = check(g.Check)
+		s.Kind, s.Phase, s.Hosted, s.Name = "check", pipeline.PhaseCheck, true, g.Check
+		s.Test = pipeline.Check(g.Check)
 		c.needs.Checks = append(c.needs.Checks, g.Check)
 	case len(g.Update) > 0:
-		s.kind, s.phase, s.hosted, s.name = "update", PhaseUpdate, true, g.Update[0].Func
-		s.updates, s.test = g.Update, update(s)
+		s.Kind, s.Phase, s.Hosted, s.Name = "update", pipeline.PhaseUpdate, true, g.Update[0].Func
+		s.Test = pipeline.SetArgs(s)
 		for _, u := range g.Update {
+			s.Updates = append(s.Updates, pipeline.Update(u))
 			c.needs.Updates = append(c.needs.Updates, u.Func)
 		}
 	case g.Approval != nil:
-		s.kind, s.phase, s.holds = "approval", PhaseApproval, true
-		s.test = approval(g.Approval.Role)
+		s.Kind, s.Phase, s.Holds = "approval", pipeline.PhaseApproval, true
+		s.Test = pipeline.Approval(g.Approval.Role)
 	default:
-		c.fail(s.place, errors.New("the guard is of no kind, or names no reusable policy"))
+		c.fail(s.Place, errors.New("the guard is of no kind, or names no reusable policy"))
 	}
 }
 
 // read compiles one of the step's expressions, or returns nil for an empty one.
-func (c *compiler) read(s *step, as func(string, expr.Place) (*expr.Expr, error), source string) *expr.Expr {
+func (c *compiler) read(s *pipeline.Step, as func(string, expr.Place) (*expr.Expr, error), source string) *expr.Expr {
 	x := c.expression(as, source, expr.InGuard)
 	if x != nil {
-		s.reads = append(s.reads, x)
+		s.Reads = append(s.Reads, x)
 		c.needs.Effects = c.needs.Effects || x.Reads("effects", "")
 	}
 	return x
 }
 
-func (c *compiler) version(s *step, g Guard) string {
+// hash keys stored state, so it must not change for a guard that has not.
+func (c *compiler) hash(s *pipeline.Step, g Guard) string {
 	text, err := json.Marshal(struct {
 		Guard    Guard
 		Reusable Reusable
 	}{g, c.spec.Reusable[g.Policy]})
-	c.fail(s.place, err)
+	c.fail(s.Place, err)
 	content := []string{string(text)}
-	for _, x := range s.reads {
+	for _, x := range s.Reads {
 		content = append(content, x.Text())
 	}
-	return "gv-" + jsonvalue.Sum(nil, content)
+	return jsonvalue.Sum(nil, content)
+}
+
+func (c *compiler) budget(s *pipeline.Step, spec Budget) *pipeline.Budget {
+	b := &pipeline.Budget{
+		Step: s, Window: string(spec.Window),
+		Amount: c.read(s, c.env.Value, spec.Amount), Per: c.read(s, c.env.Value, spec.Per),
+	}
+	var err error
+	b.Limit, err = record.AmountOf(spec.Limit)
+	c.fail("the limit of "+s.Reusable, err)
+	b.Zone, err = time.LoadLocation(spec.Timezone)
+	c.fail("the timezone of "+s.Reusable, err)
+	if spec.Window == Day || spec.Window == Month {
+		c.needs.Durable = append(c.needs.Durable, s.Reusable)
+	}
+	return b
 }

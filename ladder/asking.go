@@ -3,10 +3,10 @@ package ladder
 import (
 	"slices"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // askPerson is the end of the seventh phase: nothing has refused, and the action
@@ -17,7 +17,7 @@ func (p *pass) askPerson() bool {
 	if len(holds) > 0 || p.zone.holds {
 		if consent, rule, denied := review.Denial(&p.txn, p.subject()); denied {
 			p.used(consent)
-			return p.block(guards.PhaseApproval, rule, "A reviewer has denied this action.")
+			return p.block(pipeline.PhaseApproval, rule, "A reviewer has denied this action.")
 		}
 	}
 	var approval record.Consent
@@ -32,10 +32,10 @@ func (p *pass) askPerson() bool {
 		p.rec.Verdict, p.rec.Next = Allowed, Run
 	}
 	if !p.rec.LetThrough() {
-		p.rec.Phase = guards.PhaseApproval
+		p.rec.Phase = pipeline.PhaseApproval
 		return false
 	}
-	if p.rec.Phase = guards.PhaseCommit; p.approved {
+	if p.rec.Phase = pipeline.PhaseCommit; p.approved {
 		review.Spend(&p.txn, p.subject())
 		p.used(approval)
 		p.flag(record.FlagApproved)
@@ -55,7 +55,7 @@ func (p *pass) deliver(calls []call) {
 	}
 	p.rec.Reason += " " + advice[next]
 
-	onlyToAgent := !slices.ContainsFunc(calls, func(c call) bool { return c.Delivery != severity.ToAgent })
+	onlyToAgent := !slices.ContainsFunc(calls, func(c call) bool { return c.Delivery != rules.ToAgent })
 	if next != Prompt || !onlyToAgent {
 		f := p.fileOf(calls, p.subject())
 		f.Review.LetThrough, f.Prompted = p.rec.LetThrough(), next == Prompt && calls[0].Hold
@@ -74,9 +74,9 @@ var advice = map[record.Next]string{
 func nextFor(calls []call, can Abilities) (record.Next, []record.Flag) {
 	some := func(is func(call) bool) bool { return slices.ContainsFunc(calls, is) }
 	held := some(func(c call) bool { return c.Hold })
-	waits := held || some(func(c call) bool { return c.Behavior == severity.Hold })
+	waits := held || some(func(c call) bool { return c.Behavior == rules.Hold })
 	switch {
-	case can.Prompt && !some(func(c call) bool { return c.Delivery == severity.ToPlatform || c.Role != "" }):
+	case can.Prompt && !some(func(c call) bool { return c.Delivery == rules.ToPlatform || c.Role != "" }):
 		return Prompt, nil
 	case waits && can.Wait:
 		return Wait, nil

@@ -3,30 +3,30 @@ package ladder
 import (
 	"fmt"
 
-	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/review"
-	"github.com/rungs/rungs/severity"
 )
 
 // A call is one reason to ask a person: a hold, or a fallback Ask.
 type call struct {
 	review.Ground
-	severity.Ask
+	rules.Ask
 	// ask is set for a fallback Ask.
 	ask review.Ask
 	// unreadable is set for a rule that holds because it cannot read an effect.
-	unreadable *severity.Doubt
+	unreadable *expr.Doubt
 }
 
-func holdBy(rule *severity.Entry, reason string) call {
+func holdBy(rule *rules.Entry, reason string) call {
 	return call{Ground: review.Ground{Rule: rule.ID, Version: rule.Version, Reason: reason, Role: rule.Role, Hold: true}, Ask: rule.Ask}
 }
 
 // calls returns the holds in the order in which they were gathered, and then
 // the fallback Asks.
 func (p *pass) calls() (holds, asks []call) {
-	guardsIn := func(from, to guards.Phase) {
+	guardsIn := func(from, to pipeline.Phase) {
 		for _, o := range p.guards.Holds {
 			if from <= o.Phase && o.Phase <= to {
 				ground := review.Ground{Rule: o.Name, Version: o.Version, Reason: p.withHostReason(o), Role: o.Role, Hold: true}
@@ -34,7 +34,7 @@ func (p *pass) calls() (holds, asks []call) {
 			}
 		}
 	}
-	guardsIn(guards.PhasePermission, guards.PhaseArguments)
+	guardsIn(pipeline.PhasePermission, pipeline.PhaseArguments)
 	for _, f := range p.ruling.Held {
 		switch f.Doubt.Cause() {
 		case expr.Decided:
@@ -51,7 +51,7 @@ func (p *pass) calls() (holds, asks []call) {
 		reason := fmt.Sprintf("No rule allows %s, so a person must.", p.describe(p.ruling.Uncovered))
 		holds = append(holds, call{Ground: review.Ground{Reason: reason, Hold: true}, Ask: p.zone.Ask})
 	}
-	guardsIn(guards.PhaseBudget, guards.PhaseBudget)
+	guardsIn(pipeline.PhaseBudget, pipeline.PhaseBudget)
 	if p.exchange != nil {
 		for _, c := range p.exchange.calls {
 			if c.Hold {
@@ -61,7 +61,7 @@ func (p *pass) calls() (holds, asks []call) {
 			}
 		}
 	}
-	guardsIn(guards.PhaseCheck, guards.PhaseApproval)
+	guardsIn(pipeline.PhaseCheck, pipeline.PhaseApproval)
 	return holds, asks
 }
 
@@ -90,14 +90,14 @@ func (p *pass) fileOf(calls []call, subject review.Subject) review.File {
 
 // reviewEarly opens a review at the first refusal, where no answer could be
 // verified and so a person will be asked anyway.
-func (p *pass) reviewEarly(open []*severity.Finding) {
+func (p *pass) reviewEarly(open []*rules.Finding) {
 	calls, _ := p.calls()
 	delivered := false
 	for _, f := range open {
-		if len(f.Doubt.Questions) > 0 || f.Rule.Fallback != severity.FallbackAsk {
+		if len(f.Doubt.Questions) > 0 || f.Rule.Fallback != rules.FallbackAsk {
 			return
 		}
-		delivered = delivered || f.Rule.Ask.Delivery != severity.ToAgent
+		delivered = delivered || f.Rule.Ask.Delivery != rules.ToAgent
 		calls = append(calls, p.callOf(f, sentences(f.Rule.Statement, f.Rule.Assess), false))
 	}
 	if delivered {

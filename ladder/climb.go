@@ -7,18 +7,19 @@ import (
 	"time"
 
 	"github.com/rungs/rungs/declare"
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/facts"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // An exchange is the questions and answers about one action in one session.
 // Its exported fields are stored between attempts.
 type exchange struct {
-	Memory declare.Memory `json:"memory"`
-	Until  time.Time      `json:"until"`
+	Memory facts.Memory `json:"memory"`
+	Until  time.Time    `json:"until"`
 
 	// settled is the open findings that this attempt has dealt with.
 	settled map[opening]bool
@@ -29,19 +30,19 @@ type exchange struct {
 // An opening names an open finding, across evaluations. It has the whole effect,
 // since commands differ in more than their kind and resource.
 type opening struct {
-	rule   *severity.Entry
+	rule   *rules.Entry
 	effect string
 }
 
-func (p *pass) opening(f *severity.Finding) opening {
-	if f.Effect == severity.EveryEffect {
+func (p *pass) opening(f *rules.Finding) opening {
+	if f.Effect == rules.EveryEffect {
 		return opening{rule: f.Rule}
 	}
 	return opening{f.Rule, fmt.Sprintf("%#v", p.effects[f.Effect].Effect)}
 }
 
-func (p *pass) unsettled() []*severity.Finding {
-	return slices.DeleteFunc(slices.Clone(p.ruling.Open), func(f *severity.Finding) bool {
+func (p *pass) unsettled() []*rules.Finding {
+	return slices.DeleteFunc(slices.Clone(p.ruling.Open), func(f *rules.Finding) bool {
 		return p.exchange != nil && p.exchange.settled[p.opening(f)]
 	})
 }
@@ -56,7 +57,7 @@ func (p *pass) climb() bool {
 		x.Until = p.now.Add(exchangeLife)
 	}
 	x.settled, p.exchange = map[opening]bool{}, &x
-	turn := declare.Turn{Memory: x.Memory, Evidence: p.facts.Evidence}
+	turn := facts.Turn{Memory: x.Memory, Evidence: p.facts.Evidence}
 	if begun {
 		turn.Declarations = []map[string]any{declare.Read(p.action.Reply), p.action.Declaration}
 	}
@@ -64,20 +65,20 @@ func (p *pass) climb() bool {
 		step := p.zone.Facts.Next(turn)
 		x.Memory, turn.Memory, turn.Declarations = step.Heard, step.Heard, nil
 		switch {
-		case step.Move == declare.SelfAssessed || step.Move == declare.Contradicted:
+		case step.Move == facts.SelfAssessed || step.Move == facts.Contradicted:
 			return p.blockOnDeclaration(step)
 		case p.denied(turn):
 			return false
-		case step.Move == declare.Verified:
+		case step.Move == facts.Verified:
 			p.facts.Verify(step.Facts)
 			p.flag(record.FlagVerified)
 			p.step(record.RungDeclaration, "verified", step.Rule.ID, strings.Join(step.Facts, ", "))
-			if !p.judge(guards.PhaseBudget) {
+			if !p.judge(pipeline.PhaseBudget) {
 				return false
 			}
 			turn.Open = p.ruling.Open
 		case p.excused(&turn):
-		case step.Move == declare.Refuse:
+		case step.Move == facts.Refuse:
 			return p.askAgent(turn, step)
 		default:
 			return p.fallBack(turn)
@@ -100,11 +101,11 @@ func (p *pass) step(rung record.Rung, result, rule, detail string) {
 	}
 }
 
-func (p *pass) blockOnDeclaration(step declare.Step) bool {
-	facts := strings.Join(step.Facts, ", ")
+func (p *pass) blockOnDeclaration(step facts.Step) bool {
+	names := strings.Join(step.Facts, ", ")
 	flag, why := record.FlagSelfAssessed, "The agent's own assessment is that the action violates this rule."
-	if step.Move == declare.Contradicted {
-		flag, why = record.FlagContradicted, fmt.Sprintf("What was declared for %s differs from what was observed.", facts)
+	if step.Move == facts.Contradicted {
+		flag, why = record.FlagContradicted, fmt.Sprintf("What was declared for %s differs from what was observed.", names)
 		for _, open := range p.ruling.Open {
 			if slices.ContainsFunc(open.Doubt.Questions, func(fact string) bool { return slices.Contains(step.Facts, fact) }) {
 				review.BreakStreak(&p.txn, open.Rule.Policy)
@@ -112,12 +113,12 @@ func (p *pass) blockOnDeclaration(step declare.Step) bool {
 		}
 	}
 	p.flag(flag)
-	p.step(record.RungDeclaration, string(flag), step.Rule.ID, facts)
-	return p.block(guards.PhaseBudget, step.Rule.ID, sentences(step.Rule.Statement, why))
+	p.step(record.RungDeclaration, string(flag), step.Rule.ID, names)
+	return p.block(pipeline.PhaseBudget, step.Rule.ID, sentences(step.Rule.Statement, why))
 }
 
 // askAgent refuses with questions. Only Decide counts the refusal.
-func (p *pass) askAgent(turn declare.Turn, step declare.Step) bool {
+func (p *pass) askAgent(turn facts.Turn, step facts.Step) bool {
 	ids := make([]string, len(step.Questions))
 	for i, q := range step.Questions {
 		ids[i] = q.ID
@@ -129,7 +130,7 @@ func (p *pass) askAgent(turn declare.Turn, step declare.Step) bool {
 			p.reviewEarly(turn.Open)
 		}
 	}
-	return p.block(guards.PhaseBudget, step.Rule.ID, step.Refusal)
+	return p.block(pipeline.PhaseBudget, step.Rule.ID, step.Refusal)
 }
 
 // keepExchange stores what was heard, or forgets it once the action is let

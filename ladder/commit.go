@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
@@ -74,7 +74,7 @@ func (p *pass) charge() (charged []charge) {
 
 // counterOf uses the digest key only where it must, so that changing that key
 // does not start every budget again.
-func (p *pass) counterOf(c *guards.Charge) string {
+func (p *pass) counterOf(c *pipeline.Charge) string {
 	if p.zone.hasSecretAt(c.PerFrom) {
 		return counterKey(p.engine.digestKey, c)
 	}

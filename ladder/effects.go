@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/rungs/rungs/declare"
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 const maxEffects = 1000
@@ -19,7 +19,7 @@ var errTooManyEffects = errors.New("more than the limit of 1,000")
 
 // noResource is what reading the resource gives where there is none. Were it
 // empty instead, leaving it out would turn a rule off.
-var noResource = &severity.Doubt{Missing: []string{"resource"}}
+var noResource = &expr.Doubt{Missing: []string{"resource"}}
 
 // commandFields is what only an Observer can tell of a command.
 const commandFields = record.AllFields &^ (record.FieldKind | record.FieldResource)
@@ -39,7 +39,7 @@ func (p *pass) observe() bool {
 		return false
 	}
 	if len(p.zone.Facts.Shapes()) > 0 {
-		p.facts = declare.Source{Facts: p.zone.Facts, Input: p.in, Recall: (*recollection)(p)}
+		p.facts = facts.Source{Facts: p.zone.Facts, Input: p.in, Recall: (*recollection)(p)}
 		p.in.Absent = &p.facts
 	}
 	p.shareWithMonitored()
@@ -65,8 +65,8 @@ func (p *pass) consultObserver() bool {
 		var err error
 		if seen, err = p.observation(); err != nil {
 			p.hostErr = errors.Join(p.hostErr, fmt.Errorf("the Observer: %w", err))
-			o := guards.Objection{Reason: "The Observer failed, so what the action does is unknown."}
-			if !p.passes(p.guards.Object("observer", o)) || p.zone.enforces() && !p.block(guards.PhasePermission, "", o.Reason) {
+			o := pipeline.Objection{Reason: "The Observer failed, so what the action does is unknown."}
+			if !p.passes(p.guards.Object("observer", o)) || p.zone.enforces() && !p.block(pipeline.PhasePermission, "", o.Reason) {
 				return false
 			}
 		}
@@ -103,7 +103,7 @@ func (p *pass) observation() (Observation, error) {
 func (p *pass) setEffects(observed []Effect) {
 	p.effects, p.guessed = p.effects[:0], p.guessed[:0]
 	for _, e := range observed {
-		effect := severity.Effect{Effect: e}
+		effect := expr.Effect{Effect: e}
 		// Of a tool that it does not know, the Observer's resource is a stopgap.
 		// It must not stand in for one that the policy names and cannot work out.
 		if e.Kind == "" && p.own.NoResource != noResource {
@@ -125,7 +125,7 @@ func (p *pass) setEffects(observed []Effect) {
 	p.in.Effects = p.effects
 }
 
-func setKind(e *severity.Effect, kind string) {
+func setKind(e *expr.Effect, kind string) {
 	if e.Kind = kind; e.Unobserved {
 		if e.Unreadable = 0; kind == "" || kind == record.Execute {
 			e.Unreadable = commandFields

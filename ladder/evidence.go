@@ -5,18 +5,18 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/internal/state"
-	"github.com/rungs/rungs/severity"
 )
 
 // A recollection gives what was kept of the session's earlier results.
 type recollection pass
 
-func (r *recollection) Recall(topic declare.Topic) (seen declare.Observation) {
+func (r *recollection) Recall(topic facts.Topic) (seen facts.Observation) {
 	if session := r.action.Session; session != "" {
-		seen, _ = state.Get[declare.Observation](&r.txn, evidenceKey(r.engine.digestKey, session, topic))
+		seen, _ = state.Get[facts.Observation](&r.txn, evidenceKey(r.engine.digestKey, session, topic))
 	}
 	return seen
 }
@@ -32,16 +32,16 @@ func (e *Engine) keepEvidence(ctx context.Context, t *state.Txn, z *zone, tk tic
 		return fmt.Errorf("%w report: its result is %w", ErrInvalid, err)
 	}
 	plan := z.Guards.Plan(a, nil)
-	in := severity.Input{
+	in := expr.Input{
 		Context: ctx, Action: a, Now: t.Now(), Result: result, Params: plan.Params,
 		Args: plan.Shapes.ForConditions(a.Args), Facts: z.Facts.Shapes().ForConditions(a.Facts),
-		Effect: &severity.Effect{Effect: Effect{Kind: plan.Kind, Resource: a.Resource}},
+		Effect: &expr.Effect{Effect: Effect{Kind: plan.Kind, Resource: a.Resource}},
 	}
 	if a.Resource == "" {
 		in.Effect.NoResource = noResource
 	}
 	for _, effect := range tk.Effects {
-		in.Effects = append(in.Effects, severity.Effect{Effect: effect})
+		in.Effects = append(in.Effects, expr.Effect{Effect: effect})
 	}
 	for _, seen := range z.Facts.Draw(in) {
 		key := evidenceKey(e.digestKey, tk.Session, seen.Topic)

@@ -5,20 +5,21 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
-func guessable(e severity.Effect) bool { return e.Kind == "" && e.Unreadable&record.FieldKind == 0 }
+func guessable(e expr.Effect) bool { return e.Kind == "" && e.Unreadable&record.FieldKind == 0 }
 
 // guessKind is the second rung. It reports whether effects gained a kind.
 func (p *pass) guessKind() bool {
-	hangs := func(f severity.Finding) bool { return f.Doubt != nil && f.Doubt.NeedsKind }
+	hangs := func(f rules.Finding) bool { return f.Doubt != nil && f.Doubt.NeedsKind }
 	if p.engine.classifier == nil || p.classified || !slices.ContainsFunc(p.effects, guessable) {
 		return false
 	}
 	if !slices.ContainsFunc(p.enforced.Findings, hangs) &&
-		(p.zone.Mode != severity.Monitor || !slices.ContainsFunc(p.monitored.Findings, hangs)) {
+		(p.zone.Mode != rules.Monitor || !slices.ContainsFunc(p.monitored.Findings, hangs)) {
 		return false
 	}
 	classifier, ctx, action := p.engine.classifier, p.ctx, p.copyOf(&p.action)

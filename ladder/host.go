@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A host is a pass as the guards see it.
@@ -22,15 +22,18 @@ type (
 	}
 )
 
-func (h *host) Check(name string, in *severity.Input) error {
+func (h *host) Check(name string, in *expr.Input) (refused bool, reason string, err error) {
 	check := h.engine.checks[name]
-	_, err := h.once(hostFunc{"check", name}, in, func(ctx context.Context, call Call) (any, error) {
+	_, err = h.once(hostFunc{"check", name}, in, func(ctx context.Context, call Call) (any, error) {
 		return nil, check(ctx, call)
 	})
-	return err
+	if refusal, refused := errors.AsType[Refusal](err); refused {
+		return true, string(refusal), nil
+	}
+	return false, "", err
 }
 
-func (h *host) Update(name string, in *severity.Input) (any, error) {
+func (h *host) Update(name string, in *expr.Input) (any, error) {
 	update := h.engine.updates[name]
 	return h.once(hostFunc{"update", name}, in, func(ctx context.Context, call Call) (any, error) {
 		value, err := update(ctx, call)
@@ -41,20 +44,20 @@ func (h *host) Update(name string, in *severity.Input) (any, error) {
 	})
 }
 
-func (h *host) Smart(name string, in *severity.Input) (Opinion, error) {
+func (h *host) Smart(name string, in *expr.Input) (string, error) {
 	model := h.engine.models[name]
 	value, err := h.once(hostFunc{"smart", name}, in, func(ctx context.Context, call Call) (any, error) {
 		opinion, err := model(ctx, call)
 		return string(opinion), err
 	})
 	word, _ := value.(string)
-	return Opinion(word), err
+	return word, err
 }
 
-func (h *host) Used(c *guards.Charge) record.Amount { return h.txn.Count((*pass)(h).counterOf(c)) }
+func (h *host) Used(c *pipeline.Charge) record.Amount { return h.txn.Count((*pass)(h).counterOf(c)) }
 
 // once calls a function unless this decision already has, in this try or an earlier one.
-func (h *host) once(f hostFunc, in *severity.Input, run func(context.Context, Call) (any, error)) (any, error) {
+func (h *host) once(f hostFunc, in *expr.Input, run func(context.Context, Call) (any, error)) (any, error) {
 	if result, called := h.called[f]; called {
 		return result.value, result.err
 	}

@@ -3,9 +3,9 @@ package ladder
 import (
 	"time"
 
-	"github.com/rungs/rungs/declare"
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
 )
 
 // How long state lasts. Reviews and their answers are in internal/review.
@@ -32,10 +32,10 @@ func identifiersKey(session string) string     { return key("identifiers", nil, 
 func overrideKey(id string) string             { return key("override", nil, id) }
 func liftsKey(rule string) string              { return key("lifts", nil, rule) }
 
-func evidenceKey(secret []byte, session string, topic declare.Topic) string {
+func evidenceKey(secret []byte, session string, topic facts.Topic) string {
 	return key("evidence", secret, session, topic.Fact, topic.Subject)
 }
 
-func counterKey(secret []byte, c *guards.Charge) string {
+func counterKey(secret []byte, c *pipeline.Charge) string {
 	return key("budget", secret, c.Budget, c.Per, c.Window, c.Session, c.Monitored)
 }

@@ -1,25 +1,25 @@
 package ladder
 
 import (
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // would is the strongest outcome of the monitored guards and rules.
 func (p *pass) would() *record.Would {
 	would := p.guards.Would
-	if !p.judged || len(p.monitored.Findings) == 0 && p.zone.Mode != severity.Monitor {
+	if !p.judged || len(p.monitored.Findings) == 0 && p.zone.Mode != rules.Monitor {
 		return would
 	}
-	byDefault := severity.DefaultAllow
-	if p.zone.Mode == severity.Monitor {
+	byDefault := rules.DefaultAllow
+	if p.zone.Mode == rules.Monitor {
 		byDefault = p.plan.Default
 	}
 	ruling := p.monitored.Settle(len(p.effects), byDefault, &p.enforced)
 	switch {
-	case ruling.Stop == severity.Uncovered:
+	case ruling.Stop == rules.Uncovered:
 		return would.Or(record.Would{Verdict: Blocked})
-	case ruling.Stop != severity.GoOn:
+	case ruling.Stop != rules.GoOn:
 		return would.Or(record.Would{Verdict: Blocked, Rule: ruling.By[0].Rule.ID})
 	case len(ruling.Held) > 0:
 		would = would.Or(record.Would{Verdict: ApprovalRequired, Rule: ruling.Held[0].Rule.ID})
@@ -28,7 +28,7 @@ func (p *pass) would() *record.Would {
 	}
 	for _, open := range ruling.Open {
 		fallback := record.Would{Verdict: ApprovalRequired, Rule: open.Rule.ID, Ask: true}
-		if open.Rule.Fallback == severity.FallbackBlock {
+		if open.Rule.Fallback == rules.FallbackBlock {
 			fallback.Verdict = Blocked
 		}
 		would = would.Or(fallback)

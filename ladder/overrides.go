@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A grant is an override as it is stored: under its id, and in a list under
@@ -105,7 +105,7 @@ func putLifts(t *state.Txn, rule string, grants []grant) {
 }
 
 // lift applies the live overrides. Only a rule that could be lifted costs a read.
-func (p *pass) lift(e *severity.Evaluation, enforced bool) {
+func (p *pass) lift(e *rules.Evaluation, enforced bool) {
 	var grants []grant
 	for i := range e.Findings {
 		f := &e.Findings[i]
@@ -116,7 +116,7 @@ func (p *pass) lift(e *severity.Evaluation, enforced bool) {
 			grants = lifts(&p.txn, f.Rule.ID)
 		}
 		for _, g := range grants {
-			f.Lift(g.ID, &g.Override, &p.in)
+			f.Lift(g.ID, rules.Bound{Scope: g.Override.Scope, Principal: g.Override.Principal, Resource: g.Override.Resource}, &p.in)
 		}
 		if enforced && f.LiftedBy != "" && !slices.Contains(p.rec.Overrides, f.LiftedBy) {
 			p.rec.Overrides = append(p.rec.Overrides, f.LiftedBy)

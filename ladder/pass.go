@@ -5,11 +5,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/rungs/rungs/declare"
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/facts"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A pass is one decision under way. It works the decision out as a value, and
@@ -36,15 +37,15 @@ type request struct {
 // A try is what one run through the phases finds.
 type try struct {
 	txn  state.Txn
-	plan *guards.Plan
+	plan *pipeline.Plan
 	// action loses the arguments that the host updates, and then gains them.
 	action Action
 	// sentArgs is the arguments between those two moments.
 	sentArgs     map[string]any
 	sent, final  record.Digests
-	in           severity.Input
-	own          severity.Effect
-	facts        declare.Source
+	in           expr.Input
+	own          expr.Effect
+	facts        facts.Source
 	hideResource bool
 	// misscoped is what the shape check has against the scope.
 	misscoped []string
@@ -53,13 +54,13 @@ type try struct {
 	guess      string
 
 	judged   bool
-	ruling   severity.Ruling
+	ruling   rules.Ruling
 	exchange *exchange
 	approved bool
 	// prompted means that a hold went to the agent's dialog, under a review.
 	prompted bool
 	// refusal is the guard's, if one refused.
-	refusal   *guards.Objection
+	refusal   *pipeline.Objection
 	repeatKey string
 	// needed and stepped keep the record's lists free of repeats.
 	needed  map[string]bool
@@ -72,9 +73,9 @@ type try struct {
 
 // room is reused from one decision to the next, to spare allocations.
 type room struct {
-	guards              guards.Run
-	enforced, monitored severity.Evaluation
-	effects             []severity.Effect
+	guards              pipeline.Run
+	enforced, monitored rules.Evaluation
+	effects             []expr.Effect
 	guessed             []int
 	lists               recordLists
 }
@@ -118,16 +119,16 @@ func (p *pass) begin() {
 // phases is the pipeline. Each step reports whether to go on: the first refusal
 // ends the decision.
 func (p *pass) phases() bool {
-	return p.checkShape() && p.guard(guards.PhasePermission) &&
-		p.guard(guards.PhasePlaybook) &&
-		p.guard(guards.PhaseArguments) && p.judge(guards.PhaseArguments) &&
-		p.guard(guards.PhaseBudget) && p.climb() &&
-		p.guard(guards.PhaseCheck) &&
-		p.guard(guards.PhaseUpdate) && p.judgeUpdated() &&
-		p.guard(guards.PhaseApproval) && p.askPerson()
+	return p.checkShape() && p.guard(pipeline.PhasePermission) &&
+		p.guard(pipeline.PhasePlaybook) &&
+		p.guard(pipeline.PhaseArguments) && p.judge(pipeline.PhaseArguments) &&
+		p.guard(pipeline.PhaseBudget) && p.climb() &&
+		p.guard(pipeline.PhaseCheck) &&
+		p.guard(pipeline.PhaseUpdate) && p.judgeUpdated() &&
+		p.guard(pipeline.PhaseApproval) && p.askPerson()
 }
 
-func (p *pass) guard(phase guards.Phase) bool {
+func (p *pass) guard(phase pipeline.Phase) bool {
 	return p.txn.Err() == nil && p.passes(p.guards.Phase(phase))
 }
 
@@ -137,12 +138,12 @@ func (p *pass) judgeUpdated() bool {
 		return true
 	}
 	return p.observeUpdated() &&
-		p.passes(p.guards.Resume(guards.PhaseArguments)) && p.judge(guards.PhaseUpdate) && p.holdUnasked() &&
-		p.passes(p.guards.Resume(guards.PhaseBudget))
+		p.passes(p.guards.Resume(pipeline.PhaseArguments)) && p.judge(pipeline.PhaseUpdate) && p.holdUnasked() &&
+		p.passes(p.guards.Resume(pipeline.PhaseBudget))
 }
 
 // passes blocks the action if there is a refusal.
-func (p *pass) passes(refusal *guards.Objection) bool {
+func (p *pass) passes(refusal *pipeline.Objection) bool {
 	if refusal == nil {
 		return true
 	}
@@ -152,7 +153,7 @@ func (p *pass) passes(refusal *guards.Objection) bool {
 }
 
 // block ends the decision, and so returns false.
-func (p *pass) block(phase guards.Phase, rule, reason string) bool {
+func (p *pass) block(phase pipeline.Phase, rule, reason string) bool {
 	p.rec.Verdict, p.rec.Next = Blocked, Refuse
 	p.rec.Phase, p.rec.Rule, p.rec.Reason = phase, rule, reason
 	return false

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
@@ -128,7 +128,7 @@ func repeatsAny(value any, secrets []any) bool {
 
 // withHostReason words a guard's objection for the record. A host's own reason
 // joins it only if it shares no word with the action's own text.
-func (p *pass) withHostReason(o *guards.Objection) string {
+func (p *pass) withHostReason(o *pipeline.Objection) string {
 	a := &p.action
 	own := []any{a.Args, a.Facts, a.Reply, a.Declaration}
 	for who := &a.Principal; who != nil; who = who.OnBehalfOf {

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // qualify notes the warnings and overrides, and gives an allowed action its
@@ -19,7 +20,7 @@ func (p *pass) qualify() {
 		notes = append(notes, p.withHostReason(o))
 	}
 	for i := 0; p.judged && i < len(p.enforced.Findings); i++ {
-		if f := &p.enforced.Findings[i]; f.Rule.Level == severity.Informative && f.Fired() {
+		if f := &p.enforced.Findings[i]; f.Rule.Level == rules.Informative && f.Fired() {
 			notes = append(notes, f.Rule.Statement)
 		}
 	}
@@ -36,7 +37,7 @@ func (p *pass) qualify() {
 		p.rec.Rule = rule.ID
 	}
 	for _, flag := range p.rec.Flags {
-		if flag == record.FlagGuessedKind && p.zone.Mode != severity.Monitor {
+		if flag == record.FlagGuessedKind && p.zone.Mode != rules.Monitor {
 			notes = append(notes, "Its kind was guessed to be "+typed.Word(p.guess)+".")
 		} else if note := qualifications[flag]; note != "" {
 			notes = append(notes, note)
@@ -58,7 +59,7 @@ var qualifications = map[record.Flag]string{
 // only counted. The review has each in full.
 func summary(calls []call) (reasons []string) {
 	var blind, others []call
-	var doubt *severity.Doubt
+	var doubt *expr.Doubt
 	for _, c := range calls {
 		if doubt = doubt.Join(c.unreadable); c.unreadable != nil {
 			blind = append(blind, c)
@@ -77,7 +78,7 @@ func summary(calls []call) (reasons []string) {
 	return reasons
 }
 
-func unjudged(rule *severity.Entry, doubt *severity.Doubt) string {
+func unjudged(rule *rules.Entry, doubt *expr.Doubt) string {
 	return fmt.Sprintf("%s The rule %s cannot be judged: %s.", strings.TrimSpace(rule.Statement), rule.ID, doubt)
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // recordLists is the room for a record's lists, which are done with once it is sealed.
@@ -80,7 +80,7 @@ func (p *pass) recordRules() {
 	}
 }
 
-func (p *pass) recordEvaluated(e *severity.Evaluation, monitored bool) {
+func (p *pass) recordEvaluated(e *rules.Evaluation, monitored bool) {
 	ids, read := p.lists.evaluated, p.lists.read
 	for _, rule := range e.Evaluated {
 		ids = append(ids, rule.ID)

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // Reviews returns the open reviews, oldest first. Given a role, it returns that
@@ -46,10 +46,10 @@ func (e *Engine) Answer(ctx context.Context, id string, a Answer) error {
 // since the first. The owner accepts one by setting declarations_decide.
 func (e *Engine) Proposals(ctx context.Context) ([]Proposal, error) {
 	proposals, err := view(ctx, e, review.Proposals)
-	rules := e.zone.Load().Enforced.Entries()
+	enforced := e.zone.Load().Enforced.Entries()
 	proposals = slices.DeleteFunc(proposals, func(p Proposal) bool {
-		return !slices.ContainsFunc(rules, func(rule *severity.Entry) bool {
-			return rule.Policy == p.Policy && rule.Level == severity.HardBlock && !rule.DeclarationsDecide
+		return !slices.ContainsFunc(enforced, func(rule *rules.Entry) bool {
+			return rule.Policy == p.Policy && rule.Level == rules.HardBlock && !rule.DeclarationsDecide
 		})
 	})
 	slices.SortFunc(proposals, func(a, b Proposal) int { return cmp.Compare(a.Policy, b.Policy) })

@@ -3,13 +3,14 @@ package ladder
 import (
 	"fmt"
 
-	"github.com/rungs/rungs/guards"
-	"github.com/rungs/rungs/severity"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 )
 
 // judge evaluates the rules, and blocks if they do. It runs again whenever
 // they have more to go on: a verified fact, or an updated argument.
-func (p *pass) judge(phase guards.Phase) bool {
+func (p *pass) judge(phase pipeline.Phase) bool {
 	if p.evaluate(); p.guessKind() {
 		p.evaluate()
 	}
@@ -18,18 +19,18 @@ func (p *pass) judge(phase guards.Phase) bool {
 	p.lift(&p.monitored, false)
 
 	byDefault := p.plan.Default
-	if p.zone.Mode == severity.Monitor {
-		byDefault = severity.DefaultAllow
+	if p.zone.Mode == rules.Monitor {
+		byDefault = rules.DefaultAllow
 	}
 	p.ruling = p.enforced.Settle(len(p.effects), byDefault, nil)
 	switch p.ruling.Stop {
-	case severity.GoOn:
+	case rules.GoOn:
 		return true
-	case severity.Uncovered:
+	case rules.Uncovered:
 		return p.block(phase, "", "No rule allows "+p.describe(p.ruling.Uncovered)+".")
-	case severity.Fired:
+	case rules.Fired:
 		return p.block(phase, p.ruling.By[0].Rule.ID, p.ruling.By[0].Rule.Statement)
-	case severity.Lacking:
+	case rules.Lacking:
 		return p.blockForLack(phase)
 	}
 	first := p.ruling.By[0]
@@ -41,7 +42,7 @@ func (p *pass) evaluate() {
 	p.zone.Monitored.Evaluate(p.guards.Monitored, p.guards.MonitoredPending, &p.monitored)
 }
 
-func (p *pass) blockForLack(phase guards.Phase) bool {
+func (p *pass) blockForLack(phase pipeline.Phase) bool {
 	for _, f := range p.ruling.By {
 		p.need(f.Doubt.Missing, f.Rule.ID)
 	}
@@ -52,5 +53,5 @@ func (p *pass) blockForLack(phase guards.Phase) bool {
 		}
 	}
 	first := p.ruling.By[0].Rule
-	return p.block(phase, first.ID, unjudged(first, &severity.Doubt{Missing: lacked}))
+	return p.block(phase, first.ID, unjudged(first, &expr.Doubt{Missing: lacked}))
 }

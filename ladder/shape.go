@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
@@ -19,7 +19,7 @@ func (p *pass) checkShape() bool {
 
 func (p *pass) fits(misfits []string) bool {
 	return len(misfits) == 0 ||
-		p.passes(p.guards.Object("shape", guards.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
+		p.passes(p.guards.Object("shape", pipeline.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
 }
 
 // fitScope says how the scope differs from its declaration, and notes the part

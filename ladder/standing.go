@@ -4,16 +4,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rungs/rungs/declare"
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // askOf says which actions are similar to this one, for an open rule.
-func (p *pass) askOf(open *severity.Finding) review.Ask {
+func (p *pass) askOf(open *rules.Finding) review.Ask {
 	rule, a := open.Rule, &p.action
 	common := []any{a.Name, a.Scope}
 	for who := &a.Principal; who != nil; who = who.OnBehalfOf {
@@ -41,7 +41,7 @@ func (p *pass) askOf(open *severity.Finding) review.Ask {
 	return ask
 }
 
-func (z *zone) factsReadBy(rule *severity.Entry) (names []string) {
+func (z *zone) factsReadBy(rule *rules.Entry) (names []string) {
 	for _, path := range rule.Paths {
 		if path.Root == "facts" && path.Name == "" {
 			return slices.Sorted(maps.Keys(z.Facts.Shapes()))
@@ -54,12 +54,12 @@ func (z *zone) factsReadBy(rule *severity.Entry) (names []string) {
 }
 
 // denied blocks the action if a reviewer's denial stands for an open rule.
-func (p *pass) denied(turn declare.Turn) bool {
+func (p *pass) denied(turn facts.Turn) bool {
 	for _, open := range turn.Open {
 		if consent, stands := review.Standing(&p.txn, p.askOf(open)); stands && !consent.Approved {
 			p.used(consent)
 			p.step(record.RungFallback, "denied", open.Rule.ID, "")
-			return !p.block(guards.PhaseBudget, open.Rule.ID, sentences(open.Rule.Statement, "A reviewer has denied actions like this one."))
+			return !p.block(pipeline.PhaseBudget, open.Rule.ID, sentences(open.Rule.Statement, "A reviewer has denied actions like this one."))
 		}
 	}
 	return false
@@ -67,8 +67,8 @@ func (p *pass) denied(turn declare.Turn) bool {
 
 // excused takes out of the turn the open rules for which a reviewer's approval
 // stands, and reports whether there were any.
-func (p *pass) excused(turn *declare.Turn) (some bool) {
-	var left []*severity.Finding
+func (p *pass) excused(turn *facts.Turn) (some bool) {
+	var left []*rules.Finding
 	for _, open := range turn.Open {
 		consent, stands := review.Standing(&p.txn, p.askOf(open))
 		if !stands || !consent.Approved || !p.zone.Facts.Excusable(open, p.in, *turn) {

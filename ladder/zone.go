@@ -6,21 +6,21 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/state"
-	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A zone is a policy as one engine runs it.
 type zone struct {
-	policy.Compiled
+	compiled.Parts
 	policy  *Policy
 	version string
-	needs   guards.Needs
+	needs   pipeline.Needs
 	signer  *record.Signer
 	// dimensions is Scope in the form that is quickest to check.
 	dimensions []dimension
@@ -39,12 +39,12 @@ func (e *Engine) prepare(p *Policy) (z *zone, err error) {
 	if p == nil || p.Version() == "" {
 		return nil, errors.New("there is no policy: get one from Load or Parse")
 	}
-	z = &zone{Compiled: p.Compiled(), policy: p, version: p.Version()}
+	z = &zone{Parts: compiled.Of(p), policy: p, version: p.Version()}
 	z.needs, z.dimensions = z.Guards.Needs(), dimensionsOf(z.Scope)
-	z.asks = slices.ContainsFunc(z.Enforced.Entries(), func(rule *severity.Entry) bool {
+	z.asks = slices.ContainsFunc(z.Enforced.Entries(), func(rule *rules.Entry) bool {
 		return rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk)
 	})
-	z.holds = z.needs.Holds || z.asks || z.Facts.Reads("effects", "") || slices.ContainsFunc(z.Enforced.Entries(), (*severity.Entry).MayHold)
+	z.holds = z.needs.Holds || z.asks || z.Facts.Reads("effects", "") || slices.ContainsFunc(z.Enforced.Entries(), (*rules.Entry).MayHold)
 	z.secretArgs = slices.Concat(z.needs.Sensitive, z.SecretArgs)
 	for name, shape := range z.Facts.Shapes() {
 		if shape.Sensitive {
@@ -102,7 +102,7 @@ func (z *zone) readerOfEffects() string {
 
 // enforces reports whether anything in the zone can stop an action.
 func (z *zone) enforces() bool {
-	return z.Mode == severity.Enforce || z.needs.Enforces || len(z.Enforced.Entries()) > 0
+	return z.Mode == rules.Enforce || z.needs.Enforces || len(z.Enforced.Entries()) > 0
 }
 
 // commit sends the policy's text along with the first entry that cites it.

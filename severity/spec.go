@@ -1,5 +1,7 @@
 package severity
 
+import "github.com/rungs/rungs/internal/rules"
+
 // A Level is a rule's severity.
 type Level string
 
@@ -13,11 +15,11 @@ const (
 )
 
 // Restricts reports whether a rule of this level can stop an action.
-func (l Level) Restricts() bool { return l.Blocks() || l == RequireApproval }
+func (l Level) Restricts() bool { return rules.Level(l).Restricts() }
 
 // Blocks reports whether a rule of this level blocks when it fires. The other
 // levels cover the effect that they fire on.
-func (l Level) Blocks() bool { return l == AbsoluteBan || l == HardBlock }
+func (l Level) Blocks() bool { return rules.Level(l).Blocks() }
 
 // A Mode says whether a rule or guard takes effect.
 type Mode string
@@ -157,4 +159,6 @@ type Spec struct {
 	Ask      Ask
 	Targets  map[string]Target
 	Policies []Policy
+
+	loading
 }

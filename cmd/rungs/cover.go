@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -66,7 +67,7 @@ func (c *coverage) sheetOf(p *ladder.Policy) (sheet, error) {
 		conditional := rule.When != "" || rule.Kinds != nil ||
 			slices.ContainsFunc(rule.Rows, func(row severity.Row) bool { return row.When != "" })
 		label := fmt.Sprintf("%s: rule %s", p.Zone(), rule.ID)
-		entry := cmp.Or(p.Compiled().Enforced.Entry(rule.ID), p.Compiled().Monitored.Entry(rule.ID))
+		entry := cmp.Or(compiled.Of(p).Enforced.Entry(rule.ID), compiled.Of(p).Monitored.Entry(rule.ID))
 		s.rules[rule.ID] = c.share(rule.ID+entry.Version, mark{label: label, constant: !conditional, assessed: rule.Assess != ""})
 	}
 	places, guards := doc.guards()

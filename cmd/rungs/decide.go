@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/laddertest"
 	"github.com/rungs/rungs/ladder/store"
@@ -60,7 +61,7 @@ func (d *decider) run(ctx context.Context, c *console, operands []string) error 
 		return err
 	}
 	// Only where it must, since nobody else could check a digest under that key.
-	if d.digestKey == "" && len(p.Compiled().Guards.Needs().Sensitive) > 0 {
+	if d.digestKey == "" && len(compiled.Of(p).Guards.Needs().Sensitive) > 0 {
 		c.note("the policy has sensitive arguments, so digests have a random key; -digest-key chooses one")
 		options = append(options, ladder.WithDigestKey([]byte(rand.Text())))
 	}

@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/ladder/observe"
-	"github.com/rungs/rungs/severity"
 )
 
 // builtins is the flags that install the built-in Observer and Classifier.
@@ -48,7 +49,7 @@ var errNoHost = errors.New("rungs has no host to ask")
 // failingHost stands in for what the policy needs from a host. Each stand-in
 // fails, since any answer might let through what the real one would stop.
 func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.Option) {
-	needs := p.Compiled().Guards.Needs()
+	needs := compiled.Of(p).Guards.Needs()
 	for _, name := range needs.Checks {
 		c.note("the check %q is the host's: here it fails, so its guard objects", name)
 		options = append(options, ladder.WithCheck(name, func(context.Context, ladder.Call) error { return errNoHost }))
@@ -71,11 +72,11 @@ func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.
 func fail[In, Out any](context.Context, In) (none Out, err error) { return none, errNoHost }
 
 func needsObserver(p *ladder.Policy) bool {
-	c := p.Compiled()
+	c := compiled.Of(p)
 	return c.Guards.Needs().Effects || c.Facts.Reads("effects", "") ||
 		slices.ContainsFunc(slices.Concat(c.Enforced.Entries(), c.Monitored.Entries()), readsEffects)
 }
 
-func readsEffects(rule *severity.Entry) bool {
+func readsEffects(rule *rules.Entry) bool {
 	return rule.Reads("effect", "") || rule.Reads("effects", "")
 }

@@ -4,23 +4,25 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
-	"github.com/rungs/rungs/severity"
 )
 
 // A reading is the enforced rules that judged one recorded action again.
 type reading struct {
 	*judge
 	old, now *record.Record
-	rules    []*severity.Entry
+	rules    []*rules.Entry
 }
 
 // lackingInput names a value that the rules read and the record does not hold.
 func (j *judge) lackingInput(old, now *record.Record) string {
 	r := reading{judge: j, old: old, now: now}
 	for _, id := range now.RulesEvaluated {
-		if rule := j.policy.Compiled().Enforced.Entry(id); rule != nil {
+		if rule := compiled.Of(j.policy).Enforced.Entry(id); rule != nil {
 			r.rules = append(r.rules, rule)
 		}
 	}
@@ -46,7 +48,7 @@ func (j *judge) lackingInput(old, now *record.Record) string {
 }
 
 func (r reading) reads(root, name string) bool {
-	return slices.ContainsFunc(r.rules, func(rule *severity.Entry) bool { return rule.Reads(root, name) })
+	return slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return rule.Reads(root, name) })
 }
 
 // absentFacts lists the facts that the rules read and the host did not give.
@@ -62,16 +64,16 @@ func (r reading) absentFacts() (names []string) {
 
 func (r reading) hangsOnEffects() bool {
 	return r.reads("kind", "") || r.reads("resource", "") ||
-		slices.ContainsFunc(r.rules, func(rule *severity.Entry) bool { return r.byKind[rule.ID] || readsEffects(rule) })
+		slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return r.byKind[rule.ID] || readsEffects(rule) })
 }
 
 // plan takes every task for done, since the record does not say which were.
-func (r reading) plan() *guards.Plan {
+func (r reading) plan() *pipeline.Plan {
 	var done []string
 	for _, t := range r.doc.Playbooks[r.old.Playbook].Tasks {
 		done = append(done, t.ID)
 	}
-	return r.policy.Compiled().Guards.Plan(r.old.WholeAction, done)
+	return compiled.Of(r.policy).Guards.Plan(r.old.WholeAction, done)
 }
 
 // needs reports whether the outcome may hang on a path, such as args.items[0].
@@ -81,7 +83,7 @@ func (r reading) needs(path string) bool {
 	if strings.Contains(path, `["`) {
 		name = "" // a key that needs quotes may hold anything
 	}
-	throughEvidence := r.policy.Compiled().Facts.Reads(root, name) && len(r.absentFacts()) > 0
+	throughEvidence := compiled.Of(r.policy).Facts.Reads(root, name) && len(r.absentFacts()) > 0
 	switch {
 	case root == "reply" || root == "declaration":
 		return false
@@ -97,7 +99,7 @@ func (r reading) needs(path string) bool {
 
 func (r reading) givesResource(root, name string) bool {
 	a := r.old.WholeAction
-	_, _, paths := r.plan().Resource(&severity.Input{Action: a, Args: a.Args, Facts: a.Facts, Effect: new(severity.Effect)})
+	_, _, paths := r.plan().Resource(&expr.Input{Action: a, Args: a.Args, Facts: a.Facts, Effect: new(expr.Effect)})
 	for _, path := range paths {
 		if path.Root == root && (path.Name == name || path.Name == "" || name == "") {
 			return true

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
@@ -101,7 +101,7 @@ func (j *judge) rejudge(ctx context.Context, old *record.Record) (_ record.Outco
 		lacks = lackingState(old, now)
 	}
 	if hold := recordedGuard(old, record.GuardHeld); hold != nil && now.Verdict == record.Allowed && !old.Has(record.FlagApproved) {
-		return record.Outcome{Verdict: record.ApprovalRequired, Rule: hold.Name, Phase: guards.PhaseApproval}, lacks
+		return record.Outcome{Verdict: record.ApprovalRequired, Rule: hold.Name, Phase: pipeline.PhaseApproval}, lacks
 	}
 	return now.Outcome, lacks
 }
@@ -117,7 +117,7 @@ func lackingState(old, now *record.Record) string {
 		return "an override lifted " + now.Rule
 	case outright || stillAllowed:
 		return ""
-	case refusal != nil && refusal.Phase <= guards.PhaseArguments:
+	case refusal != nil && refusal.Phase <= pipeline.PhaseArguments:
 		return fmt.Sprintf("the guard %s refused it before the rules ran", refusal.Name)
 	case refusal != nil:
 		return fmt.Sprintf("the %s guard %s refused it", refusal.Kind, refusal.Name)

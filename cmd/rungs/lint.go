@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/policy"
 )
@@ -81,7 +82,7 @@ func hostNeeds(p *ladder.Policy, doc *document) (lines []string) {
 			supplied = append(supplied, name)
 		}
 	}
-	needs := p.Compiled().Guards.Needs()
+	needs := compiled.Of(p).Guards.Needs()
 	add("WithCheck, for the functions", needs.Checks)
 	add("WithUpdate, for the functions", needs.Updates)
 	add("WithSmart, for the functions", needs.Models)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/severity"
 )
@@ -73,7 +74,7 @@ func TestAtTheRuleLimit(t *testing.T) {
 	text := "zone: z\npolicies:\n- id: p\n  rules:\n  - &r {id: r, statement: S., severity: allow}\n" +
 		numbered("  - {<<: *r, id: r%d}\n", 99_999)
 	allocates(t, 1024*mebibyte, func() {
-		if got := len(parse(t, text).Compiled().Enforced.Entries()); got != 100_000 {
+		if got := len(compiled.Of(parse(t, text)).Enforced.Entries()); got != 100_000 {
 			t.Errorf("got %d rules", got)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rungs/rungs/declare"
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/severity"
 )
@@ -48,7 +49,7 @@ playbooks: {b: {tasks: [{id: t, action: pay, after: []}]}}
 	if diff := cmp.Diff(document(), doc); diff != "" {
 		t.Errorf("New changed the document:\n%s", diff)
 	}
-	if doc.Scope["region"][0] = "us"; got.Compiled().Scope["region"][0] != "eu" {
+	if doc.Scope["region"][0] = "us"; compiled.Of(got).Scope["region"][0] != "eu" {
 		t.Error("New kept the caller's slice")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -67,7 +68,7 @@ func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
 		*folder = e.firstFolder(os.Getenv(h.agent.projectVariable))
 		return true
 	})
-	facts, declared := map[string]any{}, h.engine.Policy().Compiled().Facts.Shapes()
+	facts, declared := map[string]any{}, compiled.Of(h.engine.Policy()).Facts.Shapes()
 	if _, ok := declared["project"]; ok {
 		facts["project"] = project
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -72,7 +73,7 @@ func (q question) actionUnder(policy *ladder.Policy) (ladder.Action, error) {
 		Principal: principal, Name: q.Action.Name, Args: q.Action.Properties, Resource: q.Resource.ID,
 		Facts: map[string]any{}, Scope: map[string]string{},
 	}
-	declared := policy.Compiled()
+	declared := compiled.Of(policy)
 	for name := range declared.Facts.Shapes() {
 		if name == "resource" {
 			action.Facts[name] = map[string]any{"type": q.Resource.Type, "id": q.Resource.ID, "properties": q.Resource.properties()}

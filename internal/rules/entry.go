@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rungs/rungs/internal/expr"
+)
+
+// An Entry is a compiled rule, with the settings that it inherits filled in.
+// It must not be changed.
+type Entry struct {
+	ID string
+	// Version is a hash of the rule's content.
+	Version string
+	// Meaning is a hash of the content less its wording: the statement, the
+	// rationale and the date of adoption.
+	Meaning                 string
+	Policy                  string
+	Statement, Rationale    string
+	Level                   Level
+	Role, Assess            string
+	Fallback, Adopted       string
+	Ask                     Ask
+	Derogable               bool
+	DeclarationsDecide      bool
+	Actions, Targets, Kinds []string
+	// ReadsEffect means that the rule is judged on each effect, for its kinds or
+	// for a condition that reads effect, kind or resource.
+	ReadsEffect bool
+	// Paths lists what the rule's conditions read.
+	Paths []*expr.Path
+
+	rows []row
+	// actions and targets are nil where the index has matched them already.
+	actions, targets []string
+}
+
+type row struct {
+	rule  *Entry
+	scope []dimension
+	when  *expr.Expr
+	// filed means that the index matches all of its action, targets and scope.
+	filed bool
+	// alone means that it is the whole rule: no other row, effect or assess has a say.
+	alone bool
+}
+
+type dimension struct {
+	name   string
+	values []string
+}
+
+// Reads reports whether a condition of the rule reads root.name.
+func (e *Entry) Reads(root, name string) bool {
+	return slices.ContainsFunc(e.rows, func(r row) bool { return r.when != nil && r.when.Reads(root, name) })
+}
+
+// MayHold reports whether the rule can hold an action for a person: by its
+// severity, or for an effect that it cannot read.
+func (e *Entry) MayHold() bool {
+	return e.Level == RequireApproval || e.Level == HardBlock && (e.ReadsEffect || e.Reads("effects", ""))
+}
+
+// AddRow gives a rule that is in no Set yet one more row. when may be nil.
+func AddRow[Values ~[]string](e *Entry, scope map[string]Values, when *expr.Expr) {
+	r := row{rule: e, when: when, scope: make([]dimension, 0, len(scope))}
+	for _, name := range slices.Sorted(maps.Keys(scope)) {
+		r.scope = append(r.scope, dimension{name, slices.Sorted(slices.Values(scope[name]))})
+	}
+	e.rows = append(e.rows, r)
+	if when != nil {
+		e.Paths = append(e.Paths, when.Paths()...)
+	}
+}
+
+// finish works out what follows from the rows.
+func (e *Entry) finish() {
+	e.actions, e.targets = e.Actions, e.Targets
+	e.ReadsEffect = len(e.Kinds) > 0 || e.Reads("effect", "") || e.Reads("kind", "") || e.Reads("resource", "")
+	e.rows[0].alone = len(e.rows) == 1 && !e.ReadsEffect && e.Assess == ""
+	slices.SortFunc(e.Paths, func(a, b *expr.Path) int { return cmp.Compare(a.Text, b.Text) })
+	e.Paths = slices.Compact(e.Paths)
+}
