@@ -8,6 +8,7 @@ import (
 
 	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
@@ -15,9 +16,13 @@ import (
 var builtInKinds = []string{record.Delete, record.Execute, record.Network, record.Read, record.Write}
 
 // A catalog says what the document declares for an action or a pattern,
-// wherever that is written: under its name, under a pattern or in a task.
+// wherever that is written: under its name, under a pattern or in a task. Guards
+// match in any letter case, so its keys are in lower case.
 type catalog struct {
 	doc *Document
+	// written holds the keys of own as they are spelt.
+	written nameSet
+	actions map[string]guards.Action
 	// own holds what is written under each key of actions, or for a task's action.
 	own             map[string]*profile
 	names, patterns []string // the keys of own, sorted
@@ -25,26 +30,52 @@ type catalog struct {
 	prefixLengths map[int]bool
 	profiles      map[string]*profile
 	scope         map[reference]bool
-	// kinds lists the built-in kinds and those of the actions, sorted.
-	kinds []string
+	// kinds holds the built-in kinds and those of the actions.
+	kinds nameSet
 }
 
 // A profile is the names that some actions declare.
-type profile struct{ args, params, updated nameSet }
+type profile struct {
+	args, params, updated nameSet
+	spelt                 map[string]string
+}
 
 type nameSet map[string]bool
 
-func newProfile() *profile { return &profile{nameSet{}, nameSet{}, nameSet{}} }
+func newProfile() *profile { return &profile{args: nameSet{}, params: nameSet{}, updated: nameSet{}} }
+
+// spellings maps each argument, in lower case, to the first of its spellings.
+func (p *profile) spellings() map[string]string {
+	if p.spelt == nil {
+		p.spelt = map[string]string{}
+		for name := range sorted(p.args) {
+			p.spelt[strings.ToLower(name)] = cmp.Or(p.spelt[strings.ToLower(name)], name)
+		}
+	}
+	return p.spelt
+}
 
 func newCatalog(doc *Document) *catalog {
 	c := &catalog{
 		doc: doc, own: map[string]*profile{}, prefixLengths: map[int]bool{},
 		profiles: map[string]*profile{}, scope: map[reference]bool{},
+		written: nameSet{}, actions: map[string]guards.Action{}, kinds: nameSet{},
 	}
-	for key, list := range guardLists(doc) {
+	for _, kind := range builtInKinds {
+		c.kinds[kind] = true
+	}
+	for name, action := range sorted(doc.Actions) {
+		c.actions[strings.ToLower(name)] = action
+		c.kinds[cmp.Or(action.Kind, record.Read)] = true
+	}
+	for name, list := range guardLists(doc) {
+		key := strings.ToLower(name)
 		if c.own[key] == nil {
 			c.own[key] = newProfile()
-			c.own[key].declare(doc.Actions[key])
+		}
+		if !c.written[name] {
+			c.written[name] = true
+			c.own[key].declare(doc.Actions[name])
 		}
 		for _, guard := range list {
 			c.own[key].guard(guard)
@@ -58,12 +89,6 @@ func newCatalog(doc *Document) *catalog {
 			c.prefixLengths[strings.Index(key, "*")] = true
 		}
 	}
-	kinds := slices.Clone(builtInKinds)
-	for _, action := range doc.Actions {
-		kinds = append(kinds, cmp.Or(action.Kind, record.Read))
-	}
-	slices.Sort(kinds)
-	c.kinds = slices.Compact(kinds)
 	for dimension, values := range doc.Scope {
 		for _, value := range values {
 			c.scope[reference{dimension, value}] = true
@@ -99,6 +124,7 @@ func (p *profile) add(other *profile) {
 // of returns what an action declares or, for a pattern, what any that it
 // matches does.
 func (c *catalog) of(key string) *profile {
+	key = strings.ToLower(key)
 	if p := c.profiles[key]; p != nil {
 		return p
 	}
@@ -151,13 +177,25 @@ func overlap(a, b string) bool {
 	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
 }
 
-func (c *catalog) isRead(action string) bool { return c.doc.Actions[action].Kind == record.Read }
+func (c *catalog) action(name string) guards.Action { return c.actions[strings.ToLower(name)] }
+
+func (c *catalog) isRead(action string) bool { return c.action(action).Kind == record.Read }
+
+// shapes lists an argument's shape in each of the actions that has it.
+func (c *catalog) shapes(actions []string, arg string) (shapes []typed.Shape) {
+	for _, action := range actions {
+		if declared := c.action(action).Args[arg]; c.of(action).args[arg] {
+			shapes = append(shapes, typed.Shape{Type: declared.Type, Values: declared.Values})
+		}
+	}
+	return shapes
+}
 
 // listsArgs reports whether every one of the actions has args. A pattern also
 // matches actions that the document does not know.
 func (c *catalog) listsArgs(actions []string) bool {
 	return len(actions) > 0 && !slices.ContainsFunc(actions, func(key string) bool {
-		return star.IsPattern(key) || c.doc.Actions[key].Args == nil
+		return star.IsPattern(key) || c.action(key).Args == nil && !c.action(key).Closed
 	})
 }
 

@@ -16,6 +16,7 @@ type checker struct {
 	doc     *Document
 	env     *expr.Env
 	catalog *catalog
+	reach   *reach
 
 	policyIDs, ruleIDs map[string]*place
 	// questions maps a question's name, in lower case, to the fact.
@@ -26,8 +27,10 @@ type checker struct {
 	users map[reference]nameSet
 	// allowed holds the strings of each list of values, by its first item.
 	allowed map[*any]nameSet
-	// linted counts the names that lint has tried as near ones.
-	linted int
+	// restricted holds the targets that a restricting rule names.
+	restricted nameSet
+	// actionNames maps each key of actions, in lower case, to its first spelling.
+	actionNames map[string]string
 }
 
 // A reference names an entry in one of the document's maps.
@@ -42,16 +45,18 @@ func (l *loader) check(doc *Document) *expr.Env {
 		loader: l, doc: doc, env: expr.NewEnv(doc.Let), catalog: newCatalog(doc),
 		policyIDs: map[string]*place{}, ruleIDs: map[string]*place{},
 		questions: map[string]string{}, users: map[reference]nameSet{}, allowed: map[*any]nameSet{},
+		restricted: nameSet{}, actionNames: map[string]string{},
 	}
+	c.reach = newReach(doc, c.catalog)
 	for name, fact := range sorted(doc.Facts) {
 		if fact.Ask != "" {
 			c.firstQuestion = cmp.Or(c.firstQuestion, name)
 		}
 	}
-	// Reusable policies and facts are judged by where they are used, so they
+	// Targets, reusable policies and facts are judged by where they are used, so they
 	// come after all that can use them.
 	for _, step := range []func(*part){
-		c.declarations, c.policies, c.actions, c.playbooks, c.reusables, c.facts, c.idleLets, c.lintUnused,
+		c.lets, c.policies, c.actions, c.playbooks, c.targets, c.reusables, c.facts, c.idleLets, c.lintUnused,
 	} {
 		for _, p := range l.parts {
 			step(p)
@@ -60,14 +65,18 @@ func (l *loader) check(doc *Document) *expr.Env {
 	return c.env
 }
 
-func (c *checker) declarations(p *part) {
+func (c *checker) targets(p *part) {
 	for at, target := range named(c, p.doc.Targets, p.top().key("targets")) {
-		if len(target.Members)+len(target.Roles) == 0 {
-			c.warn(at, "it has no members and no roles, so nobody is in it")
+		restricts := c.restricted[at.field]
+		if len(target.Members)+len(target.Roles) == 0 && !c.isExcused(at.key("members")) && !c.isExcused(at.key("roles")) {
+			c.reporter(restricts)(at, "it has no members and no roles, so nobody is in it")
 		}
-		c.literal(target.Members, at.key("members"))
-		c.literal(target.Roles, at.key("roles"))
+		c.literal(target.Members, restricts, at.key("members"))
+		c.literal(target.Roles, restricts, at.key("roles"))
 	}
+}
+
+func (c *checker) lets(p *part) {
 	for at, source := range named(c, p.doc.Let, p.top().key("let")) {
 		if source != "" {
 			c.problems(c.env.CheckLet(at.field), at)
@@ -91,7 +100,8 @@ func (c *checker) idleLets(p *part) {
 func (c *checker) oneKind(noun string, kinds []kind, at *place) {
 	var all, given []string
 	for _, k := range kinds {
-		if all = append(all, k.key); k.given {
+		all = append(all, k.key)
+		if k.given {
 			given = append(given, k.key)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
@@ -55,7 +56,7 @@ func (c *checker) typeOf(path *expr.Path, actions []string) record.Type {
 	case path.Root == "facts":
 		return c.doc.Facts[path.Name].Type
 	case path.Root == "args" && len(actions) == 1:
-		return c.doc.Actions[actions[0]].Args[path.Name].Type
+		return c.catalog.action(actions[0]).Args[path.Name].Type
 	}
 	return ""
 }
@@ -77,6 +78,7 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 	r := &reading{x, source, at}
 	c.useLets(source)
 	c.paths(r, s)
+	c.lintKinds(r)
 	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {
 		c.fault(r.pointAt(path), "%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
 	}
@@ -117,17 +119,15 @@ func (c *checker) path(r *reading, path *expr.Path, s site) {
 	case path.Root == "facts":
 		c.use("facts", path.Name, s.actions)
 		if fact, ok := lookUp(c, "facts", c.doc.Facts, path.Name, r.pointAt(path)); ok {
-			c.lintValues(r, path, fact.Values)
+			c.lintShapes(r, path, typed.Shape{Type: fact.Type, Values: fact.Values})
 		}
 	case path.Root == "scope":
 		if values, _ := lookUp(c, "scope", c.doc.Scope, path.Name, r.pointAt(path)); len(values) > 0 {
-			c.lintComparisons(r, path, c.fault, func(value string) bool { return c.catalog.inScope(path.Name, value) })
+			c.lintAllowed(r, path, func(value string) bool { return c.catalog.inScope(path.Name, value) })
 		}
 	case path.Root == "args" && c.catalog.listsArgs(s.actions):
 		c.declaredBy(s.actions, func(p *profile) nameSet { return p.args }, r, path)
-		if len(s.actions) == 1 {
-			c.lintValues(r, path, c.doc.Actions[s.actions[0]].Args[path.Name].Values)
-		}
+		c.lintShapes(r, path, c.catalog.shapes(s.actions, path.Name)...)
 	case path.Root == "params" && len(s.actions) == 0:
 		c.declaredBy(anyAction, func(p *profile) nameSet { return p.params }, r, path)
 	case path.Root == "params":

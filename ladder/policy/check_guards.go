@@ -14,17 +14,22 @@ import (
 func (c *checker) actions(p *part) {
 	for at, action := range named(c, p.doc.Actions, p.top().key("actions")) {
 		name := at.field
+		c.oneSpelling(name, at.up.name(name), c.actionNames)
+		c.lintGuarded(name, action, at.up.name(name))
 		c.guards(action.Guards, name, at)
 		if star.IsPattern(name) {
 			c.onlyGuards(action, at)
 			continue
 		}
-		c.value(action.Resource, at.key("resource"), site{
+		resource := c.value(action.Resource, at.key("resource"), site{
 			place: expr.InResource, actions: []string{name}, noQuestions: "resource", early: "resource",
 		})
-		c.effectKind(action.Kind, builtInKinds, at.key("kind"))
+		c.lintActionKind(action.Kind, at.key("kind"))
 		for at, arg := range named(c, action.Args, at.key("args")) {
 			c.argument(arg, name, at)
+			if arg.Volatile && resource != nil && resource.Reads("args", at.field) {
+				c.warn(at.name("volatile"), "the resource is worked out from %s, so a change to it can still void an approval", quote(at.field))
+			}
 		}
 		for at, value := range named(c, action.Params, at.key("params")) {
 			if value == nil {
@@ -37,7 +42,7 @@ func (c *checker) actions(p *part) {
 func (c *checker) onlyGuards(action guards.Action, at *place) {
 	for _, k := range []kind{
 		{"kind", action.Kind != ""}, {"default", action.Default != ""}, {"resource", action.Resource != ""},
-		{"params", action.Params != nil}, {"args", action.Args != nil},
+		{"params", action.Params != nil}, {"args", action.Args != nil}, {"closed", action.Closed},
 	} {
 		if k.given {
 			c.fault(at.name(k.key), "a key with * may hold only guards; put %s under each action's own name", k.key)
@@ -47,6 +52,7 @@ func (c *checker) onlyGuards(action guards.Action, at *place) {
 
 func (c *checker) argument(arg guards.Arg, action string, at *place) {
 	c.values(typed.Shape{Type: arg.Type, Values: arg.Values}, at)
+	c.argumentSpelling(action, at)
 	if arg.Identifies {
 		c.fault(at.name("identifies"), "identifies is for the fields of a form, which come from the person")
 	}
@@ -57,6 +63,14 @@ func (c *checker) argument(arg guards.Arg, action string, at *place) {
 		if k.given {
 			c.fault(at.name(k.key), "an update sets %s and drops what the caller sent, so it cannot have %s", quote(at.field), k.key)
 		}
+	}
+}
+
+// argumentSpelling reports an argument that the action also declares in another
+// letter case, since an action with either would be refused.
+func (c *checker) argumentSpelling(action string, at *place) {
+	if !star.IsPattern(action) {
+		c.oneSpelling(at.field, at.up.name(at.field), c.catalog.of(action).spellings())
 	}
 }
 
@@ -77,6 +91,9 @@ func (c *checker) guard(guard guards.Guard, action string, at *place) {
 	for _, k := range []kind{check, update, approval} {
 		if k.given && c.catalog.isRead(action) {
 			c.fault(at.name(k.key), "%s is of kind read, which has no %s guards", quote(action), k.key)
+		} else if k.given && star.IsPattern(action) && c.onlyReads(action) {
+			c.fault(at.name(k.key), "only actions of kind read match, and they skip %s guards; "+
+				"use require or a rule, or declare another action that matches", k.key)
 		}
 	}
 
@@ -99,6 +116,7 @@ func (c *checker) guard(guard guards.Guard, action string, at *place) {
 func (c *checker) form(form map[string]guards.Arg, action string, at *place) {
 	for at, field := range named(c, form, at) {
 		c.values(typed.Shape{Type: field.Type, Values: field.Values}, at)
+		c.argumentSpelling(action, at)
 		if cmp.Or(field.SetBy, record.ByPerson) != record.ByPerson {
 			c.fault(at.key("set_by"), "the fields of a form come from the person; declare %s under args", quote(at.field))
 		}

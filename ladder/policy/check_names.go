@@ -36,13 +36,25 @@ func (c *checker) unpadded(name string, at *place) {
 
 // literal reports a star among names that are compared as they stand, where it
 // would match nothing.
-func (c *checker) literal(names []string, at *place) {
+func (c *checker) literal(names []string, restricts bool, at *place) {
 	for i, name := range names {
-		if c.unpadded(name, at.item(i)); name == "*" {
+		c.unpadded(name, at.item(i))
+		if name == "*" {
 			c.fault(at.item(i), "* is no wildcard in %s, and would match nothing", label(at))
 		} else if star.IsPattern(name) {
-			c.warn(at.item(i), "* is no wildcard in %s, so only %s itself matches", label(at), quote(name))
+			c.reporter(restricts)(at.item(i), "* is no wildcard in %s, so only %s itself matches", label(at), quote(name))
 		}
+	}
+}
+
+// oneSpelling reports a name that differs only in letter case from one in
+// seen, which maps names in lower case to their first spelling.
+func (c *checker) oneSpelling(name string, at *place, seen map[string]string) {
+	lower := strings.ToLower(name)
+	if first := seen[lower]; first == "" {
+		seen[lower] = name
+	} else if first != name {
+		c.fault(at, "%s differs from %s only in letter case, so they cannot be told apart", quote(name), quote(first))
 	}
 }
 

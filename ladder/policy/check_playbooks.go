@@ -78,7 +78,8 @@ func (o *taskOrder) cycle(i int) {
 	}
 	var ids []string
 	for _, task := range o.trail[slices.Index(o.trail, i):] {
-		if ids = append(ids, quote(o.tasks[task].ID)); len(ids) == 10 {
+		ids = append(ids, quote(o.tasks[task].ID))
+		if len(ids) == 10 {
 			ids[9] = "..."
 			break
 		}

@@ -20,7 +20,7 @@ func (c *checker) policies(p *part) {
 		enforced := cmp.Or(policy.Mode, c.doc.Mode, severity.Enforce) == severity.Enforce
 		for j := range policy.Rules {
 			rule, at := &policy.Rules[j], at.key("rules").item(j)
-			asks := c.rule(rule, at)
+			asks, readsEffects := c.rule(rule, at)
 			fallsToAsk := cmp.Or(rule.Fallback, policy.Fallback, severity.FallbackAsk) == severity.FallbackAsk
 			if asks && rule.Severity == severity.HardBlock && fallsToAsk && enforced && !chosen {
 				c.fault(at, "its question can end in asking a person, so choose what happens meanwhile: "+
@@ -28,25 +28,25 @@ func (c *checker) policies(p *part) {
 					"ask: {behavior: hold} makes it wait for the answer")
 				chosen = true // once a policy is enough
 			}
-			c.lintRule(rule, fallsToAsk, at)
+			undecided := rule.Severity == severity.HardBlock && fallsToAsk && (asks || readsEffects)
+			c.lintRule(rule, rule.Severity == severity.RequireApproval || undecided, at)
 		}
 	}
 }
 
-// rule reports whether the rule can ask the agent a question.
-func (c *checker) rule(rule *severity.Rule, at *place) (asks bool) {
+// rule reports whether the rule can ask the agent a question, and whether it
+// can meet an effect that it cannot read.
+func (c *checker) rule(rule *severity.Rule, at *place) (asks, readsEffects bool) {
 	c.uniqueID(rule.ID, at, c.ruleIDs)
 	for i, target := range rule.Targets {
 		lookUp(c, "targets", c.doc.Targets, target, at.key("targets").item(i))
 		c.use("targets", target, nil)
+		c.restricted[target] = c.restricted[target] || rule.Severity.Restricts()
 	}
 	for i, action := range rule.Actions {
 		c.unpadded(action, at.key("actions").item(i))
 	}
-	c.literal(rule.Kinds, at.key("kinds"))
-	for i, kind := range rule.Kinds {
-		c.effectKind(kind, c.catalog.kinds, at.key("kinds").item(i))
-	}
+	c.literal(rule.Kinds, rule.Severity.Restricts(), at.key("kinds"))
 	if rule.Severity == severity.AbsoluteBan && rule.DerogationAllowed {
 		c.fault(at.name("derogation_allowed"), "nothing lifts an absolute_ban, so it cannot have derogation_allowed; use hard_block")
 	}
@@ -62,33 +62,31 @@ func (c *checker) rule(rule *severity.Rule, at *place) (asks bool) {
 		}
 	}
 	conditions := c.rows(rule, at, s)
-	asks = rule.Assess != ""
+	asks, readsEffects = rule.Assess != "", len(rule.Kinds) > 0
 	for _, r := range conditions {
 		fact, _ := c.question(r)
 		asks = asks || fact != ""
+		readsEffects = readsEffects || slices.ContainsFunc(r.Paths(), c.dependsOnEffects)
 	}
 	if asks {
 		for _, r := range conditions {
 			c.beforeUpdates(r, s.actions, "a rule that asks questions")
 		}
 	}
-	return asks
+	return asks, readsEffects
 }
 
-// effectKind checks a kind. Any word is one, so a slip is only warned of, but
-// nobody means Delete to differ from delete.
-func (c *checker) effectKind(kind string, known []string, at *place) {
-	if builtIn := fold(kind); builtIn != kind && slices.Contains(builtInKinds, builtIn) {
-		c.fault(at, "%s would be a kind of its own%s", quote(kind), didYouMean(builtIn))
-	} else if near := c.lintSlip(kind, known); near != "" {
-		c.warn(at, "%s is a kind of its own%s", quote(kind), didYouMean(near))
+func (c *checker) dependsOnEffects(path *expr.Path) bool {
+	if path.Root == "facts" { // evidence may read them
+		return path.Name == "" || len(c.doc.Facts[path.Name].Evidence) > 0
 	}
+	return slices.Contains([]string{"kind", "resource", "effect", "effects"}, path.Root)
 }
 
 // rows returns the rule's conditions.
 func (c *checker) rows(rule *severity.Rule, at *place, s site) (conditions []*reading) {
 	check := func(row severity.Row, at *place) {
-		c.scopeValues(row.Scope, at.key("scope"))
+		c.scopeValues(row.Scope, rule.Severity.Restricts(), at.key("scope"))
 		if r := c.condition(row.When, at.key("when"), s); r != nil {
 			c.lintFalse(r)
 			conditions = append(conditions, r)
@@ -109,11 +107,11 @@ func (c *checker) rows(rule *severity.Rule, at *place, s site) (conditions []*re
 }
 
 // scopeValues checks the scope of a row against the zone's.
-func (c *checker) scopeValues(scope map[string]severity.OneOf, at *place) {
+func (c *checker) scopeValues(scope map[string]severity.OneOf, restricts bool, at *place) {
 	for at, values := range named(c, scope, at) {
 		declared, ok := lookUp(c, "scope", c.doc.Scope, at.field, at.up.name(at.field))
 		if len(declared) == 0 {
-			c.literal(values, at)
+			c.literal(values, restricts, at)
 		}
 		for i, value := range values {
 			if ok && value != "" && !c.catalog.inScope(at.field, value) {

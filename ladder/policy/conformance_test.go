@@ -125,6 +125,10 @@ func withRule(keys string) string {
 
 func withGuard(guard string) string { return "{zone: z, actions: {pay: {guards: [" + guard + "]}}}" }
 
+func withReusable(r string) string {
+	return "{zone: z, actions: {pay: {guards: [{policy: r}]}}, reusable: {r: " + r + "}}"
+}
+
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	schema := loadSchema(t)
 	for text, valid := range map[string]bool{

@@ -64,6 +64,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"blank lines":         "\n\n" + clean + "\n  \n",
 		"no last line break":  strings.TrimSpace(clean),
 		"document marks":      "---\n" + clean + "---\n# the end\n",
+		"a version directive": "# The shop.\r\n%YAML 1.2\r\n---\r\n" + crlf(clean),
 		"capital booleans":    strings.NewReplacer("true", "TRUE", "false", "No").Replace(clean),
 		"JSON":                want.Text(),
 		"JSON with tabs":      "\ufeff" + crlf(tabbed.String()),
@@ -119,7 +120,7 @@ func TestScalars(t *testing.T) {
 		param("{7: True, b: ~}"):                  `"p":{"7":true,"b":null}`,
 
 		"{zone: z, playbooks: {p: {tasks: [{id: a, action: a}, {id: b, action: b, after: []}]}}}": `"after":[]`,
-		"{zone: z, reusable: {r: {budget: {limit: 0.100000000000000001, window: day}}}}":          `0.100000000000000001`,
+		withReusable("{budget: {limit: 0.100000000000000001, window: day}}"):                      `0.100000000000000001`,
 	} {
 		if got := parse(t, text).Text(); !strings.Contains(got, want) {
 			t.Errorf("%s: %s is not in %s", text, want, got)
@@ -180,7 +181,7 @@ playbooks: {b: {tasks: [{id: t, action: pay, guards: [{form: {note: {type: text}
 		"a policy's own behaviour":   "{zone: z, policies: [{id: p, ask_behavior: hold, rules: [" + asks + "]}]}",
 		"a question in a ban":        withRule(`severity: absolute_ban, assess: "Rude?"`),
 		"a question that holds":      withRule(`severity: require_approval, assess: "Rude?"`),
-		"another class":              "{zone: z, reusable: {r: {smart: model, class: fraud}}}",
+		"another class":              withReusable("{smart: model, class: fraud}"),
 		"arguments of guards":        reading("actions: [pay], when: args.iban + args.note == '' && args.fee > args.tax"),
 		"an action without args":     reading("actions: [pay, tip], when: args.other > 1"),
 		"a pattern":                  reading("actions: ['pa*'], when: args.other > 1"),

@@ -71,10 +71,14 @@ func (p *part) atOffset(offset int) *place {
 	return p.top().on(&yaml.Node{Line: c.line, Column: c.column})
 }
 
+// yaml12 matches the directive of YAML 1.2. The parser reads that version, but
+// accepts only the directive of 1.1.
+var yaml12 = lazyRegexp(`\A((?:[ \t]*(?:#[^\r\n]*)?[\r\n])*%YAML[ \t]+1\.)2\b`)
+
 // yamlTree returns the file's one document, or nil after a fault.
 func (l *loader) yamlTree(p *part) *yaml.Node {
 	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
-	for decoder := yaml.NewDecoder(strings.NewReader(p.text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(yaml12().ReplaceAllString(p.text, "${1}1"))); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):

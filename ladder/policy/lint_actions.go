@@ -1,0 +1,114 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/severity"
+)
+
+// lintRuleAction reports a name in a rule that is probably not the action's.
+func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *place) {
+	restricts, lower := rule.Severity.Restricts(), strings.ToLower(action)
+	if c.catalog.written[action] || restricts && c.catalog.own[lower] != nil {
+		return
+	}
+	report := c.reporter(restricts)
+	switch near := c.reach.actionTypos.find(action); {
+	case looksLikeSyntax(action):
+		report(at, "%s is one name, in which only * is special; if an action has that name, declare it under actions", quote(action))
+	case strings.Contains(action, " "):
+		c.warn(at, "%s is one name, in which only * is special", quote(action))
+	case near == "" || slices.Contains(rule.Actions, near):
+	case !restricts || c.reach.allowed[lower]:
+		if c.catalog.written[near] {
+			c.warn(at, "no action %s is declared%s", quote(action), didYouMean(near))
+		}
+	case !strings.EqualFold(action, near):
+		report(at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", quote(action), quote(near))
+	}
+}
+
+// looksLikeSyntax reports whether a name reads as a list, a regular expression
+// or a call, as in Edit|Write, mcp__.* and Bash(rm:*).
+func looksLikeSyntax(name string) bool {
+	return strings.ContainsAny(name, ",|?^(") || strings.HasPrefix(name, ".*") || strings.Contains(name, "_.*")
+}
+
+// lintGuarded reports an entry of actions that would guard nothing, while the
+// action that was meant runs without it. Its own default shows that it is meant.
+func (c *checker) lintGuarded(name string, action guards.Action, at *place) {
+	if c.incomplete || action.Default != "" || len(action.Guards)+len(action.Args) == 0 && !action.Closed {
+		return
+	}
+	proof := "give it a default of its own"
+	if star.IsPattern(name) {
+		proof = "name it in a rule that lets it run"
+	}
+	if looksLikeSyntax(name) && !c.reach.granted[strings.ToLower(name)] {
+		c.fault(at, "this is one name, in which only * is special; if it is right, %s", proof)
+		return
+	}
+	near := c.reach.grantedTypos.find(name)
+	if near != "" && !c.reach.everything && !c.reach.grantedKinds[action.Kind] && !c.reach.grants(name) {
+		c.fault(at, "nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", quote(near), proof)
+	}
+}
+
+// onlyReads reports whether all the actions that are known to match a pattern
+// are reads, and there are some.
+func (c *checker) onlyReads(pattern string) bool {
+	pattern = strings.ToLower(pattern)
+	matches := slices.DeleteFunc(c.catalog.candidates(pattern), func(key string) bool {
+		return star.IsPattern(key) || !star.Match(pattern, key)
+	})
+	if c.incomplete || len(matches) == 0 || slices.ContainsFunc(matches, func(name string) bool { return !c.catalog.isRead(name) }) {
+		return false
+	}
+	// A bare * is the usual way to guard all but the reads.
+	bare := pattern == "*"
+	for name := range c.reach.granted {
+		if (bare || !star.IsPattern(name)) && star.Match(pattern, name) && !c.catalog.isRead(name) {
+			return false
+		}
+	}
+	return !bare || !c.reach.everything && len(c.reach.grantedKinds) == 0 && c.doc.Default != severity.DefaultAsk
+}
+
+// builtInKind reports a built-in kind in another letter case. Any word is a
+// kind, but nobody means Delete to differ from delete.
+func (c *checker) builtInKind(kind string, at *place) (misspelt bool) {
+	builtIn := fold(kind)
+	if builtIn == kind || !slices.Contains(builtInKinds, builtIn) {
+		return false
+	}
+	c.fault(at, "%s would be a kind of its own%s", quote(kind), didYouMean(builtIn))
+	return true
+}
+
+// lintRuleKind reports a kind in a rule that no action has, if it is near one.
+func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *place) {
+	if c.builtInKind(kind, at) || c.catalog.kinds[kind] {
+		return
+	}
+	near := c.reach.kindTypos.find(kind)
+	if near != "" && !slices.Contains(rule.Kinds, near) {
+		c.reporter(rule.Severity.Restricts())(at, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", quote(kind), quote(near))
+	} else if c.catalog.written[kind] || c.reach.allowed[kind] {
+		c.warn(at, "%s is an action, and no action is declared of that kind; did you mean actions?", quote(kind))
+	}
+}
+
+// lintActionKind reports an action's kind that no rule names, if it is near one.
+func (c *checker) lintActionKind(kind string, at *place) {
+	if kind == "" || c.builtInKind(kind, at) || c.reach.kinds[kind] || slices.Contains(builtInKinds, kind) {
+		return
+	}
+	if near := c.reach.restrictedKindTypos.find(kind); near != "" {
+		c.fault(at, "%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", quote(kind), quote(near))
+	} else if near := slipFor(kind, builtInKinds); near != "" {
+		c.warn(at, "%s is a kind of its own%s", quote(kind), didYouMean(near))
+	}
+}
