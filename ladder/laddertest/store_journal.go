@@ -68,6 +68,7 @@ func (*storeKit) selects(q store.Query, e store.Entry) bool {
 		cmp.Or(q.Principal, e.Principal) == e.Principal && cmp.Or(q.Action, e.Action) == e.Action &&
 		cmp.Or(q.Verdict, e.Verdict) == e.Verdict && cmp.Or(q.Next, e.Next) == e.Next && cmp.Or(q.Rule, e.Rule) == e.Rule &&
 		(q.Flag == "" || slices.Contains(e.Flags, q.Flag)) &&
+		cmp.Or(q.Session, e.Session) == e.Session && (q.Resource == "" || slices.Contains(e.Resources, q.Resource)) &&
 		!e.Time.Before(q.Since) && (q.Until.IsZero() || e.Time.Before(q.Until))
 }
 
@@ -86,6 +87,8 @@ func (k *storeKit) varied(n int) []store.Entry {
 		e.Verdict = []record.Verdict{record.Allowed, record.Blocked, record.ApprovalRequired}[i%3]
 		e.Next = []record.Next{record.Run, record.Refuse, record.Wait, record.Prompt, ""}[i%5]
 		e.Flags = flags[i%4]
+		e.Session = []string{"", "s1", "s2"}[i%19%3]
+		e.Resources = [][]string{nil, {"/a"}, {"/b", "", "/a", "/b"}, {"review"}, {""}}[i%23%5]
 		if i%17 == 0 {
 			e.Kind = record.KindReport
 		}

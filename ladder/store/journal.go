@@ -37,9 +37,10 @@ func (j *journal) append(e *Entry, keep int) {
 		}
 	}
 	j.seq++
-	// The caller keeps its slice of flags, and the line reuses its own.
-	l.Entry, l.Flags = *e, l.Flags[:0]
-	l.Flags = append(l.Flags, e.Flags...)
+	// The caller keeps its slices, and the line reuses its own.
+	flags, resources := append(l.Flags[:0], e.Flags...), append(l.Resources[:0], e.Resources...)
+	l.Entry = *e
+	l.Flags, l.Resources = flags, resources
 	l.Position = paging.Position{Micros: micros, Seq: j.seq}
 	j.mu.Unlock()
 }
@@ -113,6 +114,8 @@ func (l *line) matches(q *Query) bool {
 		(q.Since.IsZero() || l.Micros >= q.Since.UnixMicro()) &&
 		(q.Until.IsZero() || l.Micros < q.Until.UnixMicro()) &&
 		(q.Principal == "" || q.Principal == l.Principal) &&
+		(q.Session == "" || q.Session == l.Session) &&
+		(q.Resource == "" || slices.Contains(l.Resources, q.Resource)) &&
 		(q.Action == "" || q.Action == l.Action) &&
 		(q.Verdict == "" || q.Verdict == l.Verdict) &&
 		(q.Next == "" || q.Next == l.Next) &&

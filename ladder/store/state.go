@@ -1,177 +1,166 @@
 package store
 
 import (
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/rungs/rungs/ladder/store/internal/horizon"
+	"github.com/rungs/rungs/ladder/store/internal/packed"
+	"github.com/rungs/rungs/record"
 )
 
 const (
-	// sweepRate is how many items a commit examines for each that it changes.
-	// At most about one item in sweepRate is then waiting to be swept.
-	sweepRate = 4
+	// After every sweepEvery changed keys, sweepRate times as many items are
+	// examined. At most about one item in sweepRate is then waiting to be swept.
+	sweepEvery, sweepRate = 8, 4
 	// sweepGrace spares what has only just expired, since a decision that
 	// read the clock earlier may be yet to commit.
 	sweepGrace = time.Minute
 )
 
+// never is the expiry of a row whose item has the zero time.
+var never = time.Time{}.UnixMicro()
+
 // state holds the items of one namespace. Its callers hold mu.
 type state struct {
 	mu      sync.Mutex
 	version int64
-	shelves map[string]*shelf
-	// slots lists every item, for the sweep's hand to go round.
-	slots []*slot
-	hand  int
+	items   packed.Table
+
+	// hand is the key at which the next sweep starts.
+	hand    string
+	unswept int
+	horizon horizon.Horizon
+	// swept is when the horizon last moved, by the monotonic clock.
+	swept time.Time
 }
 
-// A shelf holds the keys that share a first segment.
-type shelf struct {
-	slots map[string]*slot
-	// sorted is made by a scan, and dropped when a key comes or goes.
-	sorted []string
-}
-
-type slot struct {
-	Item
-	index int // in state.slots
-}
-
-// shelfOf returns key up to and with its first slash, or "" if it has none.
-func shelfOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
-
-func (s *state) find(key string) *slot {
-	if sh := s.shelves[shelfOf(key)]; sh != nil {
-		return sh.slots[key]
-	}
-	return nil
+func itemOf(r packed.Row) Item {
+	return Item{r.Key, r.Value, r.Version, record.Amount{Whole: r.Whole, Frac: r.Frac}, time.UnixMicro(r.Expires).UTC()}
 }
 
 func (s *state) get(key string) Item {
-	if found := s.find(key); found != nil {
-		return found.Item
+	if row, found := s.items.Get(key); found {
+		return itemOf(s.items.Unpack(row))
 	}
 	return Item{Key: key}
 }
 
+func (s *state) versionOf(key string) int64 {
+	if row, found := s.items.Get(key); found {
+		return row.Head().Version
+	}
+	return 0
+}
+
 // put stores the item under a new version.
-func (s *state) put(item Item) {
+func (s *state) put(i Item) {
 	s.version++
-	item.Version = s.version
-	item.Expires = item.Expires.Truncate(time.Microsecond).UTC()
-	name := shelfOf(item.Key)
-	sh := s.shelves[name]
-	if sh == nil {
-		if s.shelves == nil {
-			s.shelves = map[string]*shelf{}
-		}
-		sh = &shelf{slots: map[string]*slot{}}
-		s.shelves[name] = sh
-	}
-	if found := sh.slots[item.Key]; found != nil {
-		found.Item = item
-		return
-	}
-	added := &slot{item, len(s.slots)}
-	s.slots = append(s.slots, added)
-	sh.slots[item.Key], sh.sorted = added, nil
+	s.items.Put(packed.Row{
+		Key: i.Key, Value: i.Value, Version: s.version, Expires: i.Expires.UnixMicro(), Whole: i.Count.Whole, Frac: i.Count.Frac,
+	})
 }
 
-// remove moves the last slot into the place of the one that goes.
-func (s *state) remove(gone *slot) {
-	name := shelfOf(gone.Key)
-	sh := s.shelves[name]
-	delete(sh.slots, gone.Key)
-	sh.sorted = nil
-	if len(sh.slots) == 0 {
-		delete(s.shelves, name)
-	}
-	end := len(s.slots) - 1
-	last := s.slots[end]
-	last.index = gone.index
-	s.slots[gone.index] = last
-	s.slots[end] = nil
-	s.slots = s.slots[:end]
-}
-
-// admits reports whether c's expectations and limits hold.
-func (s *state) admits(c *Commit) bool {
+// check returns ErrConflict unless c's expectations and limits hold.
+func (s *state) check(c *Commit) error {
 	for _, e := range c.Expect {
-		if s.get(e.Key).Version != e.Version {
-			return false
+		if s.versionOf(e.Key) != e.Version {
+			return ErrConflict
 		}
 	}
 	for _, a := range c.Adds {
 		if _, ok := a.Apply(s.get(a.Key), c.Now); !ok {
-			return false
+			return ErrConflict
 		}
 	}
-	return true
+	if anyKey(c, func(key string) bool { return strings.IndexByte(key, 0) >= 0 }) {
+		return errors.New("store: a key is not printable ASCII")
+	}
+	return nil
+}
+
+func (s *state) addsKey(c *Commit) bool {
+	return anyKey(c, func(key string) bool { return s.versionOf(key) == 0 })
+}
+
+// anyKey reports whether test is true of a key that c sets or adds to.
+func anyKey(c *Commit, test func(key string) bool) bool {
+	return slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Delete && test(w.Key) }) ||
+		slices.ContainsFunc(c.Adds, func(a Add) bool { return test(a.Key) })
 }
 
 func (s *state) apply(c *Commit) {
 	for _, w := range c.Writes {
 		switch {
-		case w.IfAbsent && s.find(w.Key) != nil:
-		case !w.Delete:
-			s.put(Item{Key: w.Key, Value: w.Value, Expires: w.Expires})
+		case w.IfAbsent && s.versionOf(w.Key) != 0:
+		case w.Delete:
+			s.items.Delete(w.Key)
 		default:
-			if found := s.find(w.Key); found != nil {
-				s.remove(found)
-			}
+			s.put(Item{Key: w.Key, Value: w.Value, Expires: w.Expires})
 		}
 	}
 	for _, a := range c.Adds {
 		counter, _ := a.Apply(s.get(a.Key), c.Now)
 		s.put(counter)
 	}
-	s.sweep(c.Now.Add(-sweepGrace), sweepRate*(len(c.Writes)+len(c.Adds)))
 }
 
-// sweep examines the next n items, and removes those that have expired.
+// sweepSome does a commit's share of the sweeping. Time that has passed by the
+// monotonic clock is no jump, so a quiet night does not hold the sweep back.
+func (s *state) sweepSome(now time.Time, changes int) {
+	if changes == 0 {
+		return
+	}
+	if s.swept.IsZero() {
+		s.horizon.Believed, s.swept = now.UnixMicro(), time.Now()
+	}
+	step := sweepGrace
+	if now.UnixMicro() > s.horizon.Believed+step.Microseconds() {
+		step += time.Since(s.swept)
+	}
+	s.horizon.Observe(now, changes, step)
+	s.unswept += changes
+	if s.unswept < sweepEvery {
+		return
+	}
+	if s.horizon.Changes == 0 {
+		s.swept = time.Now()
+	}
+	s.sweep(time.UnixMicro(s.horizon.Believed).Add(-sweepGrace), sweepRate*s.unswept)
+	s.unswept = 0
+}
+
+// sweep examines up to n items from the hand on, and removes those that have expired.
 func (s *state) sweep(now time.Time, n int) {
-	for range min(n, len(s.slots)) {
-		if s.hand >= len(s.slots) {
-			s.hand = 0
+	var expired []string
+	from, micros := s.hand, now.UnixMicro()
+	s.hand = ""
+	for row := range s.items.From(from) {
+		head := row.Head()
+		if n == 0 {
+			s.hand = head.Key
+			break
 		}
-		if next := s.slots[s.hand]; next.Live(now) {
-			s.hand++
-		} else {
-			s.remove(next)
+		n--
+		if head.Expires != never && head.Expires <= micros {
+			expired = append(expired, head.Key)
 		}
+	}
+	for _, key := range expired {
+		s.items.Delete(key)
 	}
 }
 
 func (s *state) scan(prefix, after string, limit int) []Item {
 	var items []Item
-	if name := shelfOf(prefix); name != "" {
-		if sh := s.shelves[name]; sh != nil {
-			items = sh.scan(prefix, after, limit)
-		}
-		return items
-	}
-	for name, sh := range s.shelves {
-		if name == "" || strings.HasPrefix(name, prefix) {
-			items = append(items, sh.scan(prefix, after, limit)...)
-		}
-	}
-	slices.SortFunc(items, func(a, b Item) int { return strings.Compare(a.Key, b.Key) })
-	return items[:min(limit, len(items))]
-}
-
-func (sh *shelf) scan(prefix, after string, limit int) []Item {
-	if sh.sorted == nil {
-		sh.sorted = slices.Sorted(maps.Keys(sh.slots))
-	}
-	start, _ := slices.BinarySearch(sh.sorted, max(prefix, after+"\x00"))
-	var items []Item
-	for _, key := range sh.sorted[start:] {
-		if len(items) == limit || !strings.HasPrefix(key, prefix) {
+	for row := range s.items.From(max(prefix, after+"\x00")) {
+		if len(items) == limit || !strings.HasPrefix(row.Head().Key, prefix) {
 			break
 		}
-		items = append(items, sh.slots[key].Item)
+		items = append(items, itemOf(s.items.Unpack(row)))
 	}
 	return items
 }

@@ -18,6 +18,11 @@ import (
 // reads again and decides again.
 var ErrConflict = errors.New("store: the state changed since it was read")
 
+// ErrUnknownOutcome means that a commit may or may not have been applied, as
+// when a connection breaks before the database has replied. The stores of this
+// module change nothing when they return any other error.
+var ErrUnknownOutcome = errors.New("store: the commit may or may not have been applied")
+
 // A Store holds state and the journal. Namespaces see nothing of one another.
 //
 // All methods may be called concurrently, and return soon after their context
@@ -67,7 +72,8 @@ func (i Item) Live(now time.Time) bool {
 // A Commit is everything that one call to the engine changes. No key appears
 // twice in one of its lists.
 type Commit struct {
-	// Now is the engine's time. A store may sweep what has expired by then.
+	// Now is the engine's time. A store may sweep what has expired by then,
+	// but should allow for a clock that jumps ahead and comes back.
 	Now    time.Time
 	Expect []Expect
 	Writes []Write
@@ -120,11 +126,15 @@ type Entry struct {
 	// Time is kept to the microsecond.
 	Time      time.Time
 	Principal string
+	Session   string
 	Action    string
 	Verdict   record.Verdict
 	Next      record.Next
 	Rule      string
 	Flags     []record.Flag
+	// Resources are those of the record's effects, as the record has them.
+	// The list may hold repeats and empty strings.
+	Resources []string
 	// Sealed is returned byte for byte as it was committed.
 	Sealed record.Sealed
 }
@@ -136,12 +146,15 @@ type Query struct {
 	// Since is inclusive and Until is not.
 	Since, Until time.Time
 	Principal    string
+	Session      string
 	Action       string
 	Verdict      record.Verdict
 	Next         record.Next
 	// Rule is the rule or guard that decided.
 	Rule string
 	Flag record.Flag
+	// Resource is the whole resource of one of the record's effects.
+	Resource string
 
 	// Limit is the size of a page: DefaultPage if zero, and MaxPage at most.
 	Limit int
