@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/rungs/rungs/record"
+import (
+	"cmp"
+
+	"github.com/rungs/rungs/record"
+)
 
 // An effectField reads one field of an effect, with the one function of the
 // three that suits its type.
@@ -10,6 +14,8 @@ type effectField struct {
 	flag func(*Effect) bool
 	// words also counts the members that are in place when the list is unreadable.
 	words func(*Effect) ([]string, int)
+	// lacks is a further cause for the field to be unreadable.
+	lacks func(*Effect) bool
 }
 
 var effectFields = map[string]*effectField{
@@ -23,7 +29,23 @@ var effectFields = map[string]*effectField{
 	"recursive":  {bit: record.FieldRecursive, flag: func(e *Effect) bool { return e.Recursive }},
 	"wildcard":   {bit: record.FieldWildcard, flag: func(e *Effect) bool { return e.Wildcard }},
 	"runs_code":  {bit: record.FieldRunsCode, flag: func(e *Effect) bool { return e.RunsCode }},
+	"options":    {bit: record.FieldFlags, lacks: func(e *Effect) bool { return e.MoreOptions }, words: func(e *Effect) ([]string, int) { return e.Options, 0 }},
+	"harm":       {bit: record.FieldHarm, text: func(e *Effect) string { return e.Harm }},
+	"system":     {bit: record.FieldHarm, text: func(e *Effect) string { return e.System }},
+	"place":      {bit: record.FieldHarm, text: func(e *Effect) string { return e.Place }},
+	"pattern":    {text: (*Effect).pattern},
+	"presumed":   {flag: func(e *Effect) bool { return e.Presumed }},
+	"names_only": {flag: func(e *Effect) bool { return e.NamesOnly }},
+	"additive":   {flag: func(e *Effect) bool { return e.Additive }},
 	"opaque":     {flag: func(e *Effect) bool { return e.Unreadable != 0 }},
+}
+
+// pattern gives as much of the resource as is known.
+func (e *Effect) pattern() string {
+	if e.Unreadable&record.FieldResource == 0 && e.NoResource == nil {
+		return e.Resource
+	}
+	return cmp.Or(e.Pattern, "/**")
 }
 
 var effectSort = func() *sort {
@@ -49,7 +71,7 @@ type partial struct {
 }
 
 func (f *effectField) readable(e *Effect) bool {
-	return e.Unreadable&f.bit == 0 &&
+	return e.Unreadable&f.bit == 0 && (f.lacks == nil || !f.lacks(e)) &&
 		(f.bit != record.FieldKind || e.Kind != "") &&
 		(f.bit != record.FieldResource || e.NoResource == nil)
 }
@@ -78,6 +100,9 @@ func (e *Effect) unreadable(name string, f *effectField) any {
 	doubt := &Doubt{
 		Unreadable: []string{"effect." + name},
 		NeedsKind:  f.bit == record.FieldKind || e.Unobserved && e.Kind == "",
+	}
+	if e.Limit != "" {
+		doubt.Unreadable[0] = "what lies past the limit of " + e.Limit
 	}
 	if f.words == nil {
 		return doubt
