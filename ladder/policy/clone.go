@@ -21,7 +21,8 @@ func (l *loader) clone(dst, src reflect.Value, at *place) {
 	if src.Type() == reflect.TypeFor[[]severity.Rule]() {
 		l.rules += src.Len()
 	}
-	if l.size++; !l.within(at) {
+	l.size++
+	if !l.within(at) {
 		return
 	}
 	switch src.Kind() {
@@ -70,7 +71,8 @@ func (l *loader) cloneMap(dst, src reflect.Value, at *place) {
 }
 
 func (l *loader) cloneText(text string, at *place) string {
-	if l.size += len(text); l.within(at) && !utf8.ValidString(text) {
+	l.size += len(text)
+	if l.within(at) && !utf8.ValidString(text) {
 		l.reject(at, "%s is not UTF-8", quote(text))
 	}
 	return text

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/yamltree"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -31,7 +32,8 @@ func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
 			return
 		}
 	case *[]severity.Rule:
-		if l.rules += len(n.Content); !l.within(at) {
+		l.rules += len(n.Content)
+		if !l.within(at) {
 			return
 		}
 	}
@@ -59,7 +61,7 @@ func (l *loader) decodeList(v reflect.Value, n *yaml.Node, at *place) {
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
 	for i, item := range n.Content {
-		l.decode(v.Index(i), resolve(item), at.item(i))
+		l.decode(v.Index(i), yamltree.Resolve(item), at.item(i))
 	}
 }
 
@@ -67,22 +69,27 @@ func (l *loader) decodeMap(v reflect.Value, n *yaml.Node, at *place) {
 	v.Set(reflect.MakeMap(v.Type()))
 	for _, e := range l.mapping(n, at) {
 		value := reflect.New(v.Type().Elem()).Elem()
-		l.decode(value, e.value, at.key(e.key.Value))
-		v.SetMapIndex(reflect.ValueOf(e.key.Value), value)
+		l.decode(value, e.Value, at.key(e.Key.Value))
+		v.SetMapIndex(reflect.ValueOf(e.Key.Value), value)
 	}
 }
 
 func (l *loader) updates(n *yaml.Node, at *place) guards.Updates {
 	updates := guards.Updates{}
 	for _, e := range l.mapping(n, at) {
-		updates = append(updates, guards.Update{Arg: e.key.Value, Func: l.text(e.value, at.key(e.key.Value))})
+		updates = append(updates, guards.Update{Arg: e.Key.Value, Func: l.text(e.Value, at.key(e.Key.Value))})
 	}
 	return updates
 }
 
+// entries leaves out a repeated key, which is a fault already.
+func entries(mapping *yaml.Node) []yamltree.Entry {
+	return slices.DeleteFunc(yamltree.Entries(mapping), func(e yamltree.Entry) bool { return e.Repeated })
+}
+
 // mapping returns the entries of what should be a map. Nothing is an empty one.
-func (l *loader) mapping(n *yaml.Node, at *place) []entry {
-	if n.Kind != yaml.MappingNode && !isNull(n) {
+func (l *loader) mapping(n *yaml.Node, at *place) []yamltree.Entry {
+	if n.Kind != yaml.MappingNode && !yamltree.IsNull(n) {
 		l.expected("a map of keys and values", n, at)
 	}
 	return entries(n)
@@ -91,12 +98,12 @@ func (l *loader) mapping(n *yaml.Node, at *place) []entry {
 func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
 	keys := keysOf(v.Type())
 	given := make([]bool, len(keys))
-	var unknown []entry
+	var unknown []yamltree.Entry
 	for _, e := range l.mapping(n, at) {
-		if i := slices.Index(keys, e.key.Value); i >= 0 {
+		if i := slices.Index(keys, e.Key.Value); i >= 0 {
 			given[i] = true
-			l.decodeField(v.Field(i), e.value, at.key(keys[i]))
-		} else if e.key.Value != "$schema" || at.up != nil { // how a JSON file names its schema
+			l.decodeField(v.Field(i), e.Value, at.key(keys[i]))
+		} else if e.Key.Value != "$schema" || at.up != nil { // how a JSON file names its schema
 			unknown = append(unknown, e)
 		}
 	}
@@ -105,7 +112,7 @@ func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
 		if i := slices.Index(keys, l.unknownKey(e, keys, at)); i >= 0 && !given[i] {
 			given[i] = true
 			l.excuse(at.key(keys[i]))
-			l.decodeField(v.Field(i), e.value, at.key(keys[i]))
+			l.decodeField(v.Field(i), e.Value, at.key(keys[i]))
 		}
 	}
 }
@@ -113,26 +120,27 @@ func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
 func (l *loader) decodeField(v reflect.Value, n *yaml.Node, at *place) {
 	// A list with nothing under it is empty. Under after, that would open a
 	// task from the start, which has to be said.
-	if isNull(n) && v.Kind() == reflect.Slice && at.field != "after" {
+	if yamltree.IsNull(n) && v.Kind() == reflect.Slice && at.field != "after" {
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		return
 	}
 	// An empty string would read as omitted: an empty when would be always.
-	if l.decode(v, n, at); v.Kind() == reflect.String && strings.TrimSpace(v.String()) == "" {
+	l.decode(v, n, at)
+	if v.Kind() == reflect.String && strings.TrimSpace(v.String()) == "" {
 		l.reject(at, "%s is empty", at.field)
 		v.SetZero()
 	}
 }
 
-func (l *loader) unknownKey(e entry, keys []string, at *place) (near string) {
-	near = l.nearest(e.key.Value, slices.Values(keys))
+func (l *loader) unknownKey(e yamltree.Entry, keys []string, at *place) (near string) {
+	near = l.nearest(e.Key.Value, slices.Values(keys))
 	hint := didYouMean(near)
-	if near == "" && isNull(e.value) {
+	if near == "" && yamltree.IsNull(e.Value) {
 		hint = "; if it is part of a text with a comma, put the text in quotes"
 	} else if near == "" {
 		hint = "; the keys here are " + series(keys, " and ")
 	}
-	l.fault(at.name(e.key.Value), "unknown key %s%s", quote(e.key.Value), hint)
+	l.fault(at.name(e.Key.Value), "unknown key %s%s", quote(e.Key.Value), hint)
 	return near
 }
 

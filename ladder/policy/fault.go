@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // A Fault is one thing that is wrong with a policy or, as a warning, one thing
@@ -112,16 +113,7 @@ func show(value any) string {
 	return clip(string(text), 80)
 }
 
-// clip cuts text down to about limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "..."
-}
+func clip(text string, limit int) string { return yamltree.Clip(text, limit) }
 
 // either joins words as in "a, b or c".
 func either(words []string) string { return series(words, " or ") }

@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/internal/yamltree"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -32,16 +32,6 @@ type part struct {
 }
 
 func (p *part) top() *place { return &place{part: p} }
-
-// readFile stops one byte past limit, which is enough to refuse the file.
-func readFile(fsys fs.FS, name string, limit int) ([]byte, error) {
-	file, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, int64(limit)+1))
-}
 
 // follow reads the files that p includes, and theirs, each once.
 func (l *loader) follow(p *part) {
@@ -66,7 +56,7 @@ func (l *loader) follow(p *part) {
 }
 
 func (l *loader) include(at *place, name string) {
-	data, err := readFile(l.fsys, name, maxSize-l.size)
+	data, err := yamltree.ReadFile(l.fsys, name, maxSize-l.size)
 	if err != nil {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = inner.Err
@@ -106,7 +96,8 @@ func (p *part) behavior() severity.Behavior {
 		for _, includer := range p.includers {
 			given = append(given, includer.behavior())
 		}
-		if p.inherited = new(cmp.Or(given...)); slices.Contains(given, severity.Hold) {
+		p.inherited = new(cmp.Or(given...))
+		if slices.Contains(given, severity.Hold) {
 			*p.inherited = severity.Hold
 		}
 	}

@@ -20,7 +20,8 @@ func allocates(t *testing.T, limit uint64, f func()) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	f()
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > limit {
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > limit {
 		t.Errorf("allocated %d bytes, more than %d", after.TotalAlloc-before.TotalAlloc, limit)
 	}
 }

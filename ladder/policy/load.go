@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"path"
 	"reflect"
+
+	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // The limits of a policy, with all of the files that it includes.
@@ -26,7 +28,7 @@ func Load(fsys fs.FS, name string) (*Policy, error) {
 	if fsys == nil {
 		return nil, errors.New("reading the policy: the file system is nil")
 	}
-	data, err := readFile(fsys, path.Clean(name), maxSize)
+	data, err := yamltree.ReadFile(fsys, path.Clean(name), maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("reading the policy: %w", err)
 	}

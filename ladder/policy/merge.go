@@ -97,8 +97,8 @@ func (p *part) patterns() []string {
 	if p.root == nil {
 		names = slices.Sorted(maps.Keys(p.doc.Actions))
 	} else if actions, ok := (nodeIndex{}).entry(p.root, "actions"); ok {
-		for _, e := range entries(actions.value) {
-			names = append(names, e.key.Value)
+		for _, e := range entries(actions.Value) {
+			names = append(names, e.Key.Value)
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !star.IsPattern(name) })

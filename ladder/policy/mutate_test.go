@@ -37,7 +37,8 @@ func TestEmptyingEachValue(t *testing.T) {
 		saved := *value
 		*value = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}
 		text, err := yaml.Marshal(&file)
-		if *value = saved; err != nil {
+		*value = saved
+		if err != nil {
 			t.Fatal(err)
 		}
 		p, err := policy.Parse(text)

@@ -19,7 +19,8 @@ func (r *report) nearest(word string, names iter.Seq[string]) (best string) {
 	folded := fold(word)
 	least := min(len(folded)/3, 3) + 1
 	for name := range names {
-		if r.compared++; name == word || len(name) > len(word)+3 || len(name) < len(word)-3 {
+		r.compared++
+		if name == word || len(name) > len(word)+3 || len(name) < len(word)-3 {
 			continue
 		}
 		if d := distance(folded, fold(name)); d < least || d == least && best != "" && name < best {

@@ -49,7 +49,8 @@ playbooks: {b: {tasks: [{id: t, action: pay, after: []}]}}
 	if diff := cmp.Diff(document(), doc); diff != "" {
 		t.Errorf("New changed the document:\n%s", diff)
 	}
-	if doc.Scope["region"][0] = "us"; compiled.Of(got).Scope["region"][0] != "eu" {
+	doc.Scope["region"][0] = "us"
+	if compiled.Of(got).Scope["region"][0] != "eu" {
 		t.Error("New kept the caller's slice")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // A place is a path into one part of a policy. It is cheap to make, and is
@@ -136,7 +138,7 @@ func (p *place) find(index nodeIndex) (node *yaml.Node, exact bool) {
 			if value.Kind != yaml.SequenceNode || step.index >= len(value.Content) {
 				return value, false
 			}
-			value = resolve(value.Content[step.index])
+			value = yamltree.Resolve(value.Content[step.index])
 			shown = value
 			continue
 		}
@@ -144,10 +146,24 @@ func (p *place) find(index nodeIndex) (node *yaml.Node, exact bool) {
 		if !ok {
 			return shown, false
 		}
-		value, shown = e.value, e.key
+		value, shown = e.Value, e.Key
 	}
-	if p.onKey || value.Kind != yaml.ScalarNode || isNull(value) {
+	if p.onKey || value.Kind != yaml.ScalarNode || yamltree.IsNull(value) {
 		return shown, false
 	}
 	return value, true
+}
+
+// A nodeIndex finds keys in the mappings that it has met before.
+type nodeIndex map[*yaml.Node]map[string]yamltree.Entry
+
+func (x nodeIndex) entry(mapping *yaml.Node, key string) (yamltree.Entry, bool) {
+	if x[mapping] == nil {
+		x[mapping] = map[string]yamltree.Entry{}
+		for _, e := range entries(mapping) {
+			x[mapping][e.Key.Value] = e
+		}
+	}
+	e, ok := x[mapping][key]
+	return e, ok
 }

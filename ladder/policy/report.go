@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // maxFindings bounds the time and memory that a file full of faults takes.
@@ -81,7 +83,8 @@ func (f *findings) sorted() Faults {
 			l.Message = subject + ": " + l.Message
 		}
 		if node, exact := found.at.find(index); node != nil {
-			if l.Line, l.Column = node.Line, node.Column; exact && found.at.inValue {
+			l.Line, l.Column = node.Line, node.Column
+			if exact && found.at.inValue {
 				l.value = node.Value
 			}
 		}
@@ -92,16 +95,17 @@ func (f *findings) sorted() Faults {
 	})
 
 	var faults Faults
-	var c cursor
+	var c yamltree.Cursor
 	for i, l := range all {
 		if i == 0 || l.at.part != all[i-1].at.part {
-			c = newCursor(l.at.part.text)
+			c = yamltree.NewCursor(l.at.part.text)
 		}
 		if l.Line > 0 {
-			c.seek(l.Line, l.Column)
-			exact := c.into(l.value, l.at.offset)
-			if l.before, l.after = exact.excerpt(); l.Column > 0 {
-				l.Line, l.Column = exact.line, exact.column
+			c.Seek(l.Line, l.Column)
+			exact := c.Into(l.value, l.at.offset)
+			l.before, l.after = exact.Excerpt()
+			if l.Column > 0 {
+				l.Line, l.Column = exact.Line, exact.Column
 			}
 		}
 		if i == 0 || l.Fault != faults[len(faults)-1] {

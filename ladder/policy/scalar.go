@@ -9,11 +9,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // expected rejects a value of the wrong shape.
 func (l *loader) expected(what string, n *yaml.Node, at *place) {
-	l.reject(at, "%s must be %s, but is %s", label(at), what, describe(n))
+	l.reject(at, "%s must be %s, but is %s", label(at), what, yamltree.Describe(n))
 }
 
 // label names a place within its subject.
@@ -24,22 +25,10 @@ func label(at *place) string {
 	return clip(at.field, 80)
 }
 
-func describe(n *yaml.Node) string {
-	switch {
-	case n.Kind == yaml.MappingNode:
-		return "a map"
-	case n.Kind == yaml.SequenceNode:
-		return "a list"
-	case isNull(n):
-		return "empty"
-	}
-	return quote(n.Value)
-}
-
 // text reads a scalar as it is spelt, whatever YAML would make of it.
 func (l *loader) text(n *yaml.Node, at *place) string {
 	switch {
-	case isNull(n):
+	case yamltree.IsNull(n):
 		l.reject(at, "%s is empty", label(at))
 	case n.Kind != yaml.ScalarNode:
 		l.expected("text", n, at)
@@ -77,18 +66,18 @@ func (l *loader) jsonValue(n *yaml.Node, at *place, depth int) any {
 	case n.Kind == yaml.MappingNode:
 		object := map[string]any{}
 		for _, e := range entries(n) {
-			object[e.key.Value] = l.jsonValue(e.value, at.key(e.key.Value), depth+1)
+			object[e.Key.Value] = l.jsonValue(e.Value, at.key(e.Key.Value), depth+1)
 		}
 		return object
 	case n.Kind == yaml.SequenceNode:
 		list := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			list[i] = l.jsonValue(resolve(item), at.item(i), depth+1)
+			list[i] = l.jsonValue(yamltree.Resolve(item), at.item(i), depth+1)
 		}
 		return list
 	case n.Tag == "!!bool":
 		return strings.EqualFold(n.Value, "true")
-	case !isNull(n):
+	case !yamltree.IsNull(n):
 		return l.numberOrText(n, at)
 	}
 	return nil
@@ -122,7 +111,8 @@ func parseNumber(text string) (json.Number, bool) {
 		n, err := strconv.ParseUint(digits, 0, 64)
 		return json.Number(sign + strconv.FormatUint(n, 10)), err == nil
 	}
-	if digits = strings.TrimSuffix(digits, "."); strings.HasPrefix(digits, ".") {
+	digits = strings.TrimSuffix(digits, ".")
+	if strings.HasPrefix(digits, ".") {
 		digits = "0" + digits
 	}
 	number := json.Number(sign + digits)

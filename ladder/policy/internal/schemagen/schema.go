@@ -114,7 +114,8 @@ func (g generator) value(t reflect.Type, rules []string) *schema {
 
 // setType also allows a key with nothing under it, where that may be empty.
 func setType(s *schema, name string, mayBeEmpty bool) *schema {
-	if s.Type = name; mayBeEmpty {
+	s.Type = name
+	if mayBeEmpty {
 		s.Type, s.Types = "", []string{name, "null"}
 	}
 	return s

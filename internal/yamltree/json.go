@@ -1,4 +1,4 @@
-package policy
+package yamltree
 
 import (
 	"encoding/json"
@@ -13,7 +13,7 @@ import (
 func jsonTree(text string) *yaml.Node {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	c := newCursor(text)
+	c := NewCursor(text)
 	open := []*yaml.Node{{}}
 	for {
 		c.advance(len(text) - len(strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n,:")))
@@ -26,8 +26,9 @@ func jsonTree(text string) *yaml.Node {
 			continue
 		}
 		n, parent := jsonNode(token), open[len(open)-1]
-		n.Line, n.Column = c.line, c.column
-		if parent.Content = append(parent.Content, n); n.Kind != yaml.ScalarNode {
+		n.Line, n.Column = c.Line, c.Column
+		parent.Content = append(parent.Content, n)
+		if n.Kind != yaml.ScalarNode {
 			open = append(open, n)
 		}
 	}

@@ -1,4 +1,4 @@
-package policy
+package yamltree
 
 import (
 	"strings"
@@ -9,49 +9,52 @@ import (
 // lineBreaks are the characters that end a line for the YAML parser.
 const lineBreaks = "\n\r\u0085\u2028\u2029"
 
-// A cursor moves forward through a file, and so relates any number of
+// A Cursor moves forward through a file, and so relates any number of
 // positions to offsets in one pass, even if the file is a single line.
-type cursor struct {
-	text                 string
-	offset, line, column int
+type Cursor struct {
+	Line, Column int
+	text         string
+	offset       int
 }
 
-func newCursor(text string) cursor { return cursor{text: text, line: 1, column: 1} }
+// NewCursor stands at the start of text.
+func NewCursor(text string) Cursor { return Cursor{text: text, Line: 1, Column: 1} }
 
-func (c *cursor) rest() string { return c.text[c.offset:] }
+func (c *Cursor) rest() string { return c.text[c.offset:] }
 
 // next steps over one character, and returns it.
-func (c *cursor) next() rune {
+func (c *Cursor) next() rune {
 	r, size := utf8.DecodeRuneInString(c.rest())
 	c.offset += size
-	c.column++
+	c.Column++
 	if (r < ' ' || r > '~') && strings.ContainsRune(lineBreaks, r) && (r != '\r' || !strings.HasPrefix(c.rest(), "\n")) {
-		c.line, c.column = c.line+1, 1
+		c.Line, c.Column = c.Line+1, 1
 	}
 	return r
 }
 
-func (c *cursor) seek(line, column int) {
-	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column) {
+// Seek moves on to a position.
+func (c *Cursor) Seek(line, column int) {
+	for c.offset < len(c.text) && (c.Line < line || c.Line == line && c.Column < column) {
 		c.next()
 	}
 }
 
-func (c *cursor) advance(offset int) {
+func (c *Cursor) advance(offset int) {
 	for c.offset < min(offset, len(c.text)) {
 		c.next()
 	}
 }
 
-// into returns the position of a byte of value, a scalar that starts at the
+// Into returns the position of a byte of value, a scalar that starts at the
 // cursor. Quotes, escapes and folding add characters and change white space,
 // so it looks for the other characters in turn. It returns the start if they
 // are not there.
-func (c cursor) into(value string, offset int) cursor {
+func (c Cursor) Into(value string, offset int) Cursor {
 	const slack = 4
 	start, found := c, c
 	if strings.HasPrefix(c.rest(), "|") || strings.HasPrefix(c.rest(), ">") {
-		c.seek(c.line+1, 1)
+		c.Seek(c.Line+1, 1)
 	}
 	for i, want := range value {
 		if unicode.IsSpace(want) {
@@ -75,14 +78,14 @@ func (c cursor) into(value string, offset int) cursor {
 	return found
 }
 
-// excerpt returns the line on either side of the cursor, as much as fits.
-func (c cursor) excerpt() (before, after string) {
+// Excerpt returns the line on either side of the cursor, as much as fits.
+func (c Cursor) Excerpt() (before, after string) {
 	const reach = 100
 	start := max(0, c.offset-reach)
 	for start < c.offset && !utf8.RuneStart(c.text[start]) {
 		start++
 	}
-	before, after = c.text[start:c.offset], clip(c.rest(), reach)
+	before, after = c.text[start:c.offset], Clip(c.rest(), reach)
 	if at := strings.LastIndexAny(before, "\n\r"); at >= 0 {
 		before = before[at+1:]
 	} else if start > 0 && c.text[start-1] != '\n' {
