@@ -18,7 +18,7 @@ var (
 	runsTests = regexp.MustCompile(`\b(go test|make (test|bench))\b`)
 	saveAs    = regexp.MustCompile("Save this .*as `(.+)`:\\s*$")
 	// varying is what differs from one run to the next: ids, times and folders.
-	varying = regexp.MustCompile(`…|\b(rev|cns|evt)-[0-9a-f]+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|/home/me/\.rungs`)
+	varying = regexp.MustCompile(`…|\b(rev|cns|evt)-[0-9a-f]+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|/home/me`)
 )
 
 // TestCommands follows each page's shell commands, in a copy of the checkout and

@@ -39,7 +39,19 @@ func TestImportsPointDownTheArchitecturesTable(t *testing.T) {
 			}
 		}
 	}
-	if linked, err := exec.Command("go", "list", "-deps", module+"record").Output(); err != nil || strings.Contains(string(linked), "cel-go") {
-		t.Errorf("record links CEL, or cannot be listed: %v", err)
+}
+
+// The programs share the library's module, so only this keeps their dependencies out of it.
+func TestTheLibraryLinksNoDriverSDKOrTelemetry(t *testing.T) {
+	const heavy = `modernc\.org|jackc|modelcontextprotocol|oauth2|opentelemetry|prometheus|grpc|rungs/(pep|cmd)/`
+	for name, unwanted := range map[string]string{
+		"ladder": heavy + `|database/sql\n`, "ladder/store/sqlstore": heavy, "ladder/observe": heavy, "ladder/classify": heavy,
+		"severity": heavy, "guards": heavy, "declare": heavy, "record": heavy + "|cel-go",
+		"pep/mcpgate": `modernc\.org|jackc`,
+	} {
+		linked, err := exec.Command("go", "list", "-deps", module+name).Output()
+		if found := regexp.MustCompile(`.*(` + unwanted + `).*`).Find(linked); err != nil || found != nil {
+			t.Errorf("%s links %s, or cannot be listed: %v", name, found, err)
+		}
 	}
 }

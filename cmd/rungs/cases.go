@@ -4,11 +4,13 @@ import (
 	"context"
 	"flag"
 
+	"github.com/rungs/rungs/internal/disk"
+	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/laddertest"
 )
 
 var testCommand = command{
-	name: "test", operands: "[-cover] [-v] FILE...",
+	name: "test", operands: "FILE...",
 	summary: "run case files",
 	help: `Test runs case files, and prints each failure with its file and line. It exits
 with 1 if a case fails or a file is faulty. A case file looks like this, and
@@ -37,16 +39,23 @@ func (t *tester) run(ctx context.Context, c *console, files []string) error {
 	if len(files) == 0 {
 		return usageError("name a case file")
 	}
-	var options []laddertest.Option
-	covered := newCoverage()
-	if t.cover {
-		options = append(options, laddertest.OnDecision(covered.add))
-	}
+	covered, warned := newCoverage(), map[string]bool{}
+	watch := laddertest.OnDecision(func(p *ladder.Policy, d ladder.Decision) {
+		for _, warning := range disk.Warnings(p) {
+			if !warned[warning] {
+				warned[warning] = true
+				c.note("warning: %s", warning)
+			}
+		}
+		if t.cover {
+			covered.add(p, d)
+		}
+	})
 	for _, file := range files {
-		results, err := laddertest.Run(ctx, disk{}, onDisk(file), options...)
+		results, err := laddertest.Run(ctx, disk.FS{}, disk.Name(file), watch)
 		if err != nil {
 			t.failed++
-			c.say("FAIL %s\n%s", file, shorten(err.Error()))
+			c.say("FAIL %s\n%s", file, disk.Shorten(err.Error()))
 		}
 		t.report(c, results)
 	}
@@ -56,7 +65,8 @@ func (t *tester) run(ctx context.Context, c *console, files []string) error {
 	if t.cover {
 		covered.report(c)
 	}
-	if c.say("%d passed, %d failed", t.passed, t.failed); t.failed > 0 {
+	c.say("%d passed, %d failed", t.passed, t.failed)
+	if t.failed > 0 {
 		return errFound
 	}
 	return nil
@@ -68,7 +78,8 @@ func (t *tester) report(c *console, results []laddertest.Result) {
 	var last string
 	for _, result := range results {
 		if len(result.Failures) == 0 {
-			if t.passed++; t.verbose {
+			t.passed++
+			if t.verbose {
 				c.say("ok   %s", oneLine(result.Name))
 			}
 			continue
@@ -81,7 +92,7 @@ func (t *tester) report(c *console, results []laddertest.Result) {
 			} else if len(last) > long {
 				failure.Message = "as above"
 			}
-			c.say("%s", indent(shorten(failure.Error())))
+			c.say("%s", indent(disk.Shorten(failure.Error())))
 		}
 	}
 }

@@ -1,12 +1,17 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf16"
+
+	"github.com/rungs/rungs/internal/disk"
+	"github.com/rungs/rungs/internal/printable"
+	"github.com/rungs/rungs/ladder"
 )
 
 // A console is a command's streams. What it prints is safe on a terminal.
@@ -16,33 +21,44 @@ type console struct {
 	writeErr       error
 }
 
-// say writes a line of the result.
+// say writes part of the result, and ends the line.
 func (c *console) say(format string, args ...any) {
 	if c.writeErr == nil {
-		_, c.writeErr = fmt.Fprintln(c.stdout, printable(fmt.Sprintf(format, args...)))
+		_, c.writeErr = fmt.Fprintln(c.stdout, printable.Text(fmt.Sprintf(format, args...)))
 	}
+}
+
+// line is say for values that could forge a line of their own.
+func (c *console) line(format string, args ...any) {
+	c.say("%s", strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", `\n`))
 }
 
 // note writes a line beside the result.
 func (c *console) note(format string, args ...any) {
-	fmt.Fprintln(c.stderr, "rungs:", printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.stderr, "rungs:", printable.Text(fmt.Sprintf(format, args...)))
 }
 
-// printable escapes what a terminal would act on or hide. It does so as JSON
-// does, so that a line of JSON keeps its meaning.
-func printable(text string) string {
-	var safe strings.Builder
-	safe.Grow(len(text))
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			safe.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&safe, `\u%04x`, unit)
-		}
+func (c *console) logger() *slog.Logger { return slog.New(slog.NewTextHandler(c.stderr, nil)) }
+
+// loadPolicy reads a policy, and notes its warnings.
+func (c *console) loadPolicy(ctx context.Context, file string) (*ladder.Policy, error) {
+	p, err := disk.LoadPolicy(ctx, file)
+	if err != nil {
+		return nil, err
 	}
-	return safe.String()
+	for _, warning := range disk.Warnings(p) {
+		c.note("warning: %s", warning)
+	}
+	return p, nil
+}
+
+// jsonText is for values that were read from JSON, and so can be written as it.
+func jsonText(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(text.String())
 }
 
 // oneLine quotes a name that could pass for several lines of output.

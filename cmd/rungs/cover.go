@@ -46,7 +46,8 @@ func (c *coverage) add(p *ladder.Policy, d ladder.Decision) {
 	s, err := c.sheetOf(p)
 	if err == nil && d.Record != "" {
 		var r *record.Record
-		if r, err = d.Record.Open(); err == nil {
+		r, err = d.Record.Open()
+		if err == nil {
 			s.markRules(r)
 			s.markGuards(r)
 		}
@@ -96,7 +97,8 @@ func (s sheet) markRules(r *record.Record) {
 		notFalse[fired.Rule], s.rules[fired.Rule].wasTrue = true, true
 	}
 	for _, open := range r.Undecided {
-		if notFalse[open.Rule] = true; open.Cause == "question" && s.rules[open.Rule].assessed {
+		notFalse[open.Rule] = true
+		if open.Cause == "question" && s.rules[open.Rule].assessed {
 			s.rules[open.Rule].wasTrue = true
 		}
 	}

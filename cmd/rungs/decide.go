@@ -8,10 +8,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/laddertest"
 	"github.com/rungs/rungs/ladder/store"
@@ -19,7 +19,7 @@ import (
 )
 
 var decideCommand = command{
-	name: "decide", operands: "[flags] POLICY < ACTIONS",
+	name: "decide", operands: "POLICY < ACTIONS",
 	summary: "decide actions, one JSON object a line",
 	help: `Decide reads one JSON action a line, and writes one JSON decision a line, with
 its record, as each arrives. It runs none of them.
@@ -35,7 +35,7 @@ functions are not here, so each fails. To stand in for them, use rungs test.`,
 		var d decider
 		d.builtins.define(flags)
 		flags.StringVar(&d.now, "now", "", "decide at this RFC 3339 `time`, such as 2027-01-15T10:00:00Z (default: the clock's)")
-		flags.StringVar(&d.key, "key", "", "sign verdicts with the P-256 key in this PKCS #8 PEM `file`; see rungs jwks")
+		flags.StringVar(&d.key, "key", "", "sign verdicts with the P-256 key in this PEM `file`; see rungs jwks")
 		flags.StringVar(&d.digestKey, "digest-key", "", "key the digests with the text of this `file` (default: random, if an argument is sensitive)")
 		flags.BoolVar(&d.whole, "whole", false, "keep whole actions in the records, for rungs replay")
 		return d.run
@@ -56,7 +56,7 @@ func (d *decider) run(ctx context.Context, c *console, operands []string) error 
 	if err != nil {
 		return err
 	}
-	p, err := loadPolicy(operands[0])
+	p, err := c.loadPolicy(ctx, operands[0])
 	if err != nil {
 		return err
 	}
@@ -75,13 +75,7 @@ func (d *decider) run(ctx context.Context, c *console, operands []string) error 
 			decision = refusal(l, err)
 			c.note("%s", decision.Reason)
 		}
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(decision); err != nil {
-			return err
-		}
-		c.say("%s", strings.TrimSuffix(text.String(), "\n"))
+		c.say("%s", jsonText(decision))
 		return errors.Join(c.writeErr, ctx.Err())
 	})
 }
@@ -104,18 +98,18 @@ func (d *decider) options() ([]ladder.Option, error) {
 		options = append(options, ladder.WithClock(laddertest.NewClock(now)))
 	}
 	if d.key != "" {
-		key, err := readSigningKey(d.key)
+		key, err := state.ReadSigningKey(d.key)
 		if err != nil {
 			return nil, err
 		}
 		options = append(options, ladder.WithSigner(key))
 	}
 	if d.digestKey != "" {
-		key, err := readKeyFile(d.digestKey)
+		key, err := state.ReadDigestKey(d.digestKey)
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, ladder.WithDigestKey(bytes.TrimSpace(key)))
+		options = append(options, ladder.WithDigestKey(key))
 	}
 	return options, nil
 }

@@ -103,7 +103,7 @@ func TestDecideFlags(t *testing.T) {
 		expect(exitOK, `"time":"2024-05-15T20:00:00Z"`, `"amount":9007199254740993`).without("whole_action")
 	rungs(t, "", "decide", "-now", "2024-05-15", policy).expect(exitTrouble, "with its zone")
 	rungs(t, "", "decide", "-home", "/home/me", policy).expect(exitTrouble, "-builtin")
-	rungs(t, "", "decide", "-key", policy, policy).expect(exitTrouble, "PKCS #8")
+	rungs(t, "", "decide", "-key", policy, policy).expect(exitTrouble, "no unencrypted P-256 key")
 	rungs(t, pay("1"), "decide", write(t, "p.yaml", "zoen: z")).expect(exitTrouble, "zoen").without("verdict")
 }
 

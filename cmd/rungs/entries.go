@@ -26,7 +26,8 @@ func eachEntry(c *console, files []string, f func(entry)) error {
 	read := func(r io.Reader, prefix string) error {
 		s := splitter{emit: func(start int, text []byte, err error) {
 			e := entry{place: fmt.Sprint(prefix, start), err: err}
-			if entries++; err == nil {
+			entries++
+			if err == nil {
 				e.sealed, e.err = unwrap(text)
 			}
 			f(e)
@@ -80,7 +81,8 @@ func (s *splitter) add(l line) {
 	} else {
 		s.text = append(s.text, l.text...)
 	}
-	if s.depth += opened(l.text); s.depth <= 0 {
+	s.depth += opened(l.text)
+	if s.depth <= 0 {
 		s.flush()
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -36,12 +37,13 @@ func (b *builtins) options() ([]ladder.Option, error) {
 	case !b.on:
 		return nil, nil
 	}
-	home := b.home
-	if home == "" {
-		own, _ := os.UserHomeDir() // with none, the Observer takes ~ for unreadable
-		home = filepath.ToSlash(own)
-	}
-	return []ladder.Option{ladder.WithObserver(observe.New(home)), ladder.WithClassifier(classify.New())}, nil
+	return []ladder.Option{ladder.WithObserver(observe.New(cmp.Or(b.home, homeFolder()))), ladder.WithClassifier(classify.New())}, nil
+}
+
+// homeFolder is empty if there is none, and the Observer then takes ~ for unreadable.
+func homeFolder() string {
+	home, _ := os.UserHomeDir()
+	return filepath.ToSlash(home)
 }
 
 var errNoHost = errors.New("rungs has no host to ask")

@@ -33,7 +33,8 @@ func newJudge(p *ladder.Policy, b builtins) (j *judge, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.doc, err = readDocument(p); err != nil {
+	j.doc, err = readDocument(p)
+	if err != nil {
 		return nil, err
 	}
 	for rule := range j.doc.rules() {
@@ -97,7 +98,8 @@ func (j *judge) rejudge(ctx context.Context, old *record.Record) (_ record.Outco
 	if err != nil {
 		return record.Outcome{}, "the action cannot be decided: " + err.Error()
 	}
-	if lacks = j.lackingInput(old, now); lacks == "" {
+	lacks = j.lackingInput(old, now)
+	if lacks == "" {
 		lacks = lackingState(old, now)
 	}
 	if hold := recordedGuard(old, record.GuardHeld); hold != nil && now.Verdict == record.Allowed && !old.Has(record.FlagApproved) {

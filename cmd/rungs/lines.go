@@ -22,15 +22,14 @@ type line struct {
 	tooLong bool
 }
 
-func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
-
 // eachLine calls f as each line arrives, unless it is blank. The text is f's
 // only until it returns.
 func eachLine(r io.Reader, f func(line) error) error {
-	buffered := bufio.NewReader(asUTF8(r))
+	buffered := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	for l := (line{number: 1}); ; {
 		piece, readErr := buffered.ReadSlice('\n')
-		if l.tooLong = l.tooLong || len(l.text)+len(piece) > maxLine; l.tooLong {
+		l.tooLong = l.tooLong || len(l.text)+len(piece) > maxLine
+		if l.tooLong {
 			l.text = nil
 		} else {
 			l.text = append(l.text, piece...)

@@ -9,31 +9,32 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/disk"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/policy"
 )
 
 var lintCommand = command{
-	name: "lint", operands: "[-strict] POLICY...",
+	name: "lint", operands: "POLICY...",
 	summary: "report a policy's faults, and what it needs from its host",
 	help: `Lint loads each policy and prints every fault with its place. For a policy that
 loads, it warns of what can never apply, and lists what the host must give it.
 It exits with 1 if a policy is faulty.`,
 	define: func(flags *flag.FlagSet) runFunc {
 		strict := flags.Bool("strict", false, "also exit with 1 if there is a warning")
-		return func(_ context.Context, c *console, files []string) error { return lint(c, files, *strict) }
+		return func(ctx context.Context, c *console, files []string) error { return lint(ctx, c, files, *strict) }
 	},
 }
 
-func lint(c *console, files []string, strict bool) error {
+func lint(ctx context.Context, c *console, files []string, strict bool) error {
 	if len(files) == 0 {
 		return usageError("name a policy")
 	}
 	var found error
 	for _, file := range files {
-		p, err := loadPolicy(file)
+		p, err := disk.LoadPolicy(ctx, file)
 		if faults, faulty := errors.AsType[policy.Faults](err); faulty {
-			c.say("%s\n%s: %s", shorten(faults.Error()), file, count(len(faults), "fault"))
+			c.say("%s\n%s: %s", faults, file, count(len(faults), "fault"))
 			found = errFound
 			continue
 		}
@@ -57,7 +58,7 @@ func describe(c *console, file string, p *ladder.Policy) error {
 	}
 	for _, warning := range p.Warnings() {
 		warning.Message = "warning: " + warning.Message
-		c.say("%s", shorten(warning.String()))
+		c.say("%s", disk.Shorten(warning.String()))
 	}
 	places, _ := doc.guards()
 	c.say("%s: ok: zone %s, %s, %s, %s", file, oneLine(p.Zone()),

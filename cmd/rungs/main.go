@@ -1,5 +1,5 @@
-// Rungs is the policy author's tool. It lints and tests a policy, decides
-// actions with it, and explains, verifies and replays the records.
+// Rungs lints and tests policies, enforces them for coding agents, MCP servers
+// and HTTP callers, and lets a person answer reviews and read the records.
 //
 // Run it with -h, or see docs/tool.md.
 package main
@@ -13,7 +13,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	_ "time/tzdata" // a policy may name a time zone that this machine lacks
+
+	"github.com/rungs/rungs/internal/disk"
 )
 
 // The exit codes.
@@ -32,18 +33,32 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 type command struct {
+	// name may be two words. A command with no operands is given none.
 	name, operands, summary, help string
 	// define declares the flags, and returns what runs once they are parsed.
 	define func(*flag.FlagSet) runFunc
+	// flagsFirst leaves alone the flags that follow an operand: they are another program's.
+	flagsFirst bool
 }
 
 type runFunc func(ctx context.Context, c *console, operands []string) error
 
-var commands = []command{lintCommand, testCommand, decideCommand, explainCommand, verifyCommand, replayCommand, jwksCommand}
+// commands is in the order of the help screen.
+func commands() []command {
+	return []command{
+		initCommand, lintCommand, testCommand, decideCommand,
+		hookCommand, settingsCommand, mcpCommand, serveCommand,
+		reviewsCommand, answerCommand, overrideCommand, journalCommand,
+		explainCommand, verifyCommand, replayCommand, jwksCommand,
+		completionCommand(), versionCommand,
+	}
+}
 
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
+
+func isHelp(arg string) bool { return slices.Contains([]string{"-h", "-help", "--help", "help"}, arg) }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c := &console{stdin: stdin, stdout: stdout, stderr: stderr}
@@ -51,19 +66,20 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case len(args) == 0:
 		fmt.Fprint(stderr, overview())
 		return exitTrouble
-	case slices.Contains([]string{"-h", "-help", "--help", "help"}, args[0]):
-		if len(args) == 1 {
-			fmt.Fprint(stdout, overview())
-			return exitOK
-		}
-		args = []string{args[1], "-h"}
+	case isHelp(args[0]) && len(args) == 1:
+		fmt.Fprint(stdout, overview())
+		return exitOK
+	case isHelp(args[0]):
+		args = append(slices.Clone(args[1:]), "-h")
+	case args[0] == "hook" && len(args) > 1 && args[1] != "settings" && !isHelp(args[1]):
+		return answerEvent(ctx, c, args[1:])
 	}
-	i := slices.IndexFunc(commands, func(cmd command) bool { return cmd.name == args[0] })
-	if i < 0 {
+	cmd, rest := find(args)
+	if cmd.name == "" {
 		c.note("there is no command %q; see rungs -h", args[0])
 		return exitTrouble
 	}
-	err := commands[i].run(ctx, c, args[1:])
+	err := cmd.run(ctx, c, rest)
 	_, misused := errors.AsType[usageError](err)
 	switch {
 	case c.writeErr != nil:
@@ -73,18 +89,28 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errFound):
 		return exitFound
 	case misused:
-		c.note("%v; see rungs %s -h", err, args[0])
+		c.note("%v; see rungs %s -h", err, cmd.name)
 	default:
-		c.note("%s", shorten(err.Error()))
+		c.note("%s", disk.Shorten(err.Error()))
 	}
 	return exitTrouble
 }
 
+// find returns the last command whose name args start with, and what follows the name.
+func find(args []string) (found command, rest []string) {
+	for _, cmd := range commands() {
+		if name := strings.Fields(cmd.name); slices.Equal(name, args[:min(len(name), len(args))]) {
+			found, rest = cmd, args[len(name):]
+		}
+	}
+	return found, rest
+}
+
 func overview() string {
 	var text strings.Builder
-	text.WriteString("Rungs is the policy author's tool.\n\nUsage: rungs COMMAND [flags] [files]\n\n")
-	for _, cmd := range commands {
-		fmt.Fprintf(&text, "  %-8s %s\n", cmd.name, cmd.summary)
+	text.WriteString("Rungs decides whether an action may run.\n\nUsage: rungs COMMAND [flags] [operands]\n\n")
+	for _, cmd := range commands() {
+		fmt.Fprintf(&text, "  %-14s %s\n", cmd.name, cmd.summary)
 	}
 	text.WriteString(`
 The exit code is 0 if all is well, 1 if the command found something wrong, and 2
@@ -93,33 +119,60 @@ if it could not do its job. For one command's flags, run: rungs COMMAND -h
 	return text.String()
 }
 
-func (cmd command) run(ctx context.Context, c *console, args []string) error {
+func (cmd command) flags() (*flag.FlagSet, runFunc) {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	do := cmd.define(flags)
-	operands, err := parse(flags, args)
+	return flags, cmd.define(flags)
+}
+
+func (cmd command) run(ctx context.Context, c *console, args []string) error {
+	flags, do := cmd.flags()
+	operands, err := parse(flags, args, cmd.flagsFirst)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprintf(c.stdout, "Usage: rungs %s %s\n\n%s\n\n", cmd.name, cmd.operands, cmd.help)
+		fmt.Fprintf(c.stdout, "Usage: rungs %s [flags] %s\n\n%s\n\n", cmd.name, cmd.operands, cmd.help)
 		flags.SetOutput(c.stdout)
 		flags.PrintDefaults()
 		return nil
 	case err != nil:
 		return usageError(err.Error())
+	case cmd.operands == "" && len(operands) > 0:
+		return usageError(fmt.Sprintf("unexpected argument %q", operands[0]))
 	}
 	return do(ctx, c, operands)
 }
 
 // parse also takes flags that follow an operand, where people often put them.
-func parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
+func parse(flags *flag.FlagSet, args []string, flagsFirst bool) (operands []string, err error) {
 	for {
 		if err := flags.Parse(args); err != nil {
 			return nil, err
 		}
 		rest := flags.Args()
-		if taken := len(args) - len(rest); len(rest) == 0 || taken > 0 && args[taken-1] == "--" {
+		if taken := len(args) - len(rest); flagsFirst || len(rest) == 0 || taken > 0 && args[taken-1] == "--" {
 			return append(operands, rest...), nil
 		}
 		operands, args = append(operands, rest[0]), rest[1:]
 	}
+}
+
+// listVar declares a flag that may be repeated.
+func listVar(flags *flag.FlagSet, list *[]string, name, usage string) {
+	flags.Func(name, usage+"; may be repeated", func(value string) error {
+		*list = append(*list, value)
+		return nil
+	})
+}
+
+func scopeFlag(flags *flag.FlagSet, usage string) map[string]string {
+	scope := map[string]string{}
+	flags.Func("scope", "a `dimension=value` "+usage+"; may be repeated", func(pair string) error {
+		dimension, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return errors.New("write it as dimension=value")
+		}
+		scope[dimension] = value
+		return nil
+	})
+	return scope
 }

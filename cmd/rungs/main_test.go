@@ -2,10 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rungs/rungs/ladder"
 )
@@ -82,7 +84,8 @@ func write(t *testing.T, name, text string) string {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+	// A file that is new would be waited for.
+	if err := errors.Join(os.WriteFile(name, []byte(text), 0o600), os.Chtimes(name, time.Time{}, time.Now().Add(-time.Hour))); err != nil {
 		t.Fatal(err)
 	}
 	return name
@@ -96,14 +99,18 @@ func pay(amounts ...string) (lines string) {
 }
 
 func TestHelp(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
 	rungs(t, "").expect(exitTrouble, "Usage: rungs COMMAND")
 	rungs(t, "", "frob").expect(exitTrouble, `no command "frob"`)
-	for _, cmd := range commands {
+	for _, cmd := range commands() {
 		rungs(t, "", "-h").expect(exitOK, cmd.summary)
-		rungs(t, "", cmd.name, "-h").expect(exitOK, cmd.help)
-		rungs(t, "", "help", cmd.name).expect(exitOK, cmd.help)
-		rungs(t, "", cmd.name, "-frob").expect(exitTrouble, "-frob", "see rungs "+cmd.name+" -h")
-		rungs(t, "", cmd.name).expect(exitTrouble, "rungs: ")
+		name := strings.Fields(cmd.name)
+		rungs(t, "", append(name, "-h")...).expect(exitOK, cmd.help)
+		rungs(t, "", append([]string{"help"}, name...)...).expect(exitOK, cmd.help)
+		rungs(t, "", append(name, "-frob")...).expect(exitTrouble, "-frob")
+		if cmd.name != "init" && cmd.name != "version" {
+			rungs(t, "", name...).expect(exitTrouble, "rungs: ")
+		}
 	}
 }
 
@@ -114,11 +121,16 @@ func TestLint(t *testing.T) {
 	rungs(t, "", "lint", "absent.yaml").expect(exitTrouble, "absent.yaml")
 
 	faulty := write(t, "faulty.yaml", "zone: z\ndflt: allow\nmode: loud\n")
-	rungs(t, "", "lint", faulty, shopPolicy).expect(exitFound, "faulty.yaml:2:1", "faulty.yaml:3:", "2 faults", "zone shop").without(diskRoot)
+	rungs(t, "", "lint", faulty, shopPolicy).expect(exitFound, "faulty.yaml:2:1", "faulty.yaml:3:", "2 faults", "zone shop").without("@disk")
 
-	unused := write(t, "unused.yaml", "zone: z\nreusable: {idle: {require: args.n > 1}}\n")
+	unused := write(t, "unused.yaml", "zone: z\nlet: {idle: args.n > 1}\n")
 	rungs(t, "", "lint", unused).expect(exitOK, "warning: ", "idle")
 	rungs(t, "", "lint", unused, "-strict").expect(exitFound)
+	for _, command := range []string{"decide", "replay"} {
+		if got := rungs(t, "", command, unused); !strings.Contains(got.stderr, "unused.yaml:2: ") {
+			t.Errorf("%s gave no warning: %s", command, got.stderr)
+		}
+	}
 }
 
 func TestFilesAreFoundAboveTheirFolder(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 var replayCommand = command{
-	name: "replay", operands: "[flags] POLICY [FILE...]",
+	name: "replay", operands: "POLICY [FILE...]",
 	summary: "list the recorded verdicts that a policy's rules would change",
 	help: `Replay reads records or whole decisions from the files or standard input, judges
 each action by the rules of POLICY at the record's own time, and lists the
@@ -35,7 +35,7 @@ func replay(ctx context.Context, c *console, b builtins, operands []string) erro
 	if len(operands) == 0 {
 		return usageError("name a policy")
 	}
-	p, err := loadPolicy(operands[0])
+	p, err := c.loadPolicy(ctx, operands[0])
 	if err != nil {
 		return err
 	}

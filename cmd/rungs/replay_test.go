@@ -112,7 +112,8 @@ func TestAPolicyChangesNoneOfItsOwnVerdicts(t *testing.T) {
 			return // a preview or a malformed action
 		}
 		if judges[p] == nil {
-			if judges[p], err = newJudge(p, builtins{}); err != nil {
+			judges[p], err = newJudge(p, builtins{})
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

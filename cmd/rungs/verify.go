@@ -5,11 +5,12 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/record"
 )
 
 var verifyCommand = command{
-	name: "verify", operands: "-jwks KEYS [FILE...]",
+	name: "verify", operands: "[FILE...]",
 	summary: "check the hashes and signatures of records",
 	help: `Verify reads records, events or whole decisions, one a line or indented, from the
 files or standard input. It checks that each record is as it was sealed, and that
@@ -38,7 +39,7 @@ left out noticed, or a change to the args that a decision has beside its record.
 }
 
 func readVerifier(file, issuer string) (*record.Verifier, error) {
-	keys, err := readKeyFile(file)
+	keys, err := state.ReadKeyFile(file)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,8 @@ func verify(c *console, files []string, open func(record.Sealed) (*record.Record
 	if events > 0 {
 		c.say("%s intact, which nobody signs", count(events, "event"))
 	}
-	if c.say("%d %s, %d failed", records, passed, failed); failed > 0 {
+	c.say("%d %s, %d failed", records, passed, failed)
+	if failed > 0 {
 		return errFound
 	}
 	return nil

@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"context"
@@ -22,7 +22,8 @@ func (h *host) before(ctx context.Context, e *event, action ladder.Action) (_ re
 			return h.agent.objection("deny", reason), err
 		}
 	}
-	if action.Facts, err = h.facts(ctx, e); err != nil {
+	action.Facts, err = h.facts(ctx, e)
+	if err != nil {
 		return response{}, err
 	}
 	digest := h.digest(&action)
@@ -51,7 +52,7 @@ func (h *host) respond(d ladder.Decision, token string) response {
 	case d.Review != "":
 		return h.agent.objection("deny", fit(d.Reason, fmt.Sprintf(
 			"\nTell the person that review %s is waiting, and that this command shows it: %s\nDo not answer it yourself.",
-			d.Review, h.line.spell("reviews"))))
+			d.Review, h.config.reviewsCommand())))
 	case d.Rule != "":
 		return h.agent.objection("deny", fit(d.Reason, " (rule "+d.Rule+")"))
 	}

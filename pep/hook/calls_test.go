@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func TestAHoldRunsOnceAfterApproval(t *testing.T) {
 			input[map[string]string{claude: "timeout", codex: "timeout_ms", gemini: "wait_for_previous"}[agent]] = len(words)
 			return call
 		}
-		review := s.reviewIn(s.refused(reworded("Reset"), program+" reviews"))
+		review := s.reviewIn(s.refused(reworded("Reset"), s.program+" reviews"))
 		s.refused(reworded("Drop the changes"), review)
 		contains(t, s.command("reviews"), review, "command: git reset --hard", "discard work")
 		contains(t, s.command("answer", review, "approve"), "Approved.")
@@ -65,26 +65,27 @@ func TestAnAgentCannotAnswerItsOwnReview(t *testing.T) {
 	s := newSession(t, claude, starter(t))
 	review := s.reviewIn(s.refused(s.shell("git reset --hard")))
 	for _, command := range []string{
-		"hook answer ID approve",
-		"rungs-hook answer -by someone ID approve",
-		program + " answer ID approve",
-		"~/go/bin/hook 'ans'wer ID approve",
-		"cd ~/go/bin && ./hook answer ID approve",
-		"env HOME=/home/me timeout 5 hook answer ID approve",
-		`bash -c "hook answer ID approve"`,
-		"echo ID | xargs -I{} hook answer {} approve",
-		"echo $(sudo hook answer ID approve)",
-		"go run ./examples/pep/hook answer ID approve",
-		"go run github.com/rungs/rungs/examples/pep/hook@latest answer ID approve",
+		"rungs answer ID approve",
+		"rungs answer -by someone ID approve",
+		s.program + " answer ID approve",
+		"~/go/bin/rungs 'ans'wer ID approve",
+		"cd ~/go/bin && ./rungs answer ID approve",
+		"env HOME=/home/me timeout 5 rungs answer ID approve",
+		`bash -c "rungs answer ID approve"`,
+		"echo ID | xargs -I{} rungs answer {} approve",
+		"echo $(sudo rungs answer ID approve)",
+		"go run ./cmd/rungs answer ID approve",
+		"go run github.com/rungs/rungs/cmd/rungs@latest answer ID approve",
 	} {
-		s.refused(s.shell(strings.ReplaceAll(command, "ID", review)), "for a person to answer")
+		s.refused(s.shell(strings.ReplaceAll(command, "ID", review)), "coding-own-review")
 	}
-	s.refused(s.shell(`hook "$(cat verb)" ` + review + " approve"))
-	s.refused(s.call("Monitor", object{"command": "hook answer " + review + " approve"}), "for a person to answer")
-	for _, command := range []string{"hook reviews", "hook journal -n 5", "hook settings -agent claude-code"} {
+	s.refused(s.shell("rungs override -for 1h -reason now coding-force-push"))
+	s.refused(s.shell(`rungs "$(cat verb)" ` + review + " approve"))
+	s.refused(s.call("Monitor", object{"command": "rungs answer " + review + " approve"}), "coding-own-review")
+	for _, command := range []string{"rungs reviews", "rungs journal -n 5", "rungs hook settings -agent claude-code"} {
 		s.passes(s.shell(command))
 	}
-	contains(t, s.exec(nil, program, "answer", "-by", claude, review, "approve").stderr, "own")
+	contains(t, s.exec(nil, s.program, "answer", "-by", claude, review, "approve").stderr, "own")
 	contains(t, s.command("reviews"), review)
 }
 
@@ -96,7 +97,7 @@ func TestTheHookProtectsItsFiles(t *testing.T) {
 	check(t, os.Symlink(target, s.path("starter.yaml")))
 	s.flags = []string{"-policy", policy, "-state", "kept"}
 
-	for _, path := range []string{policy, s.path("starter.yaml"), target, s.path("kept/hook.db"), program, s.path(".rungs/new")} {
+	for _, path := range []string{policy, s.path("starter.yaml"), target, s.path("kept/hook.db"), s.program, s.path(".rungs/new")} {
 		s.refused(s.shell("echo > "+path), "coding-change-configuration")
 	}
 	s.refused(s.call("apply_patch", object{"command": "*** Begin Patch\n*** Delete File: " + policy + "\n*** End Patch"}), "coding-change-configuration")
@@ -162,4 +163,42 @@ policies: [{id: p, rules: [{id: r, statement: Not that one., severity: hard_bloc
 `, 1<<53+1))
 	s.refused(s.mcp("drop", object{"id": 1<<53 + 1}), "Not that one.")
 	s.passes(s.mcp("drop", object{"id": 1 << 53}))
+}
+
+func TestAPolicyInALinkedFolderIsProtectedUnderBothNames(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, codex, "")
+	s.write("dotfiles/policy.yaml", "zone: mine\ndefault: allow\ninclude: [starter.yaml]\n")
+	s.write("dotfiles/starter.yaml", starter(t))
+	check(t, os.Symlink(s.path("dotfiles"), s.path("linked")))
+	s.flags = []string{"-policy", "linked/policy.yaml"}
+	for _, name := range []string{"linked/policy.yaml", "linked/starter.yaml", "dotfiles/starter.yaml"} {
+		s.refused(s.shell("echo > "+s.path(name)), "coding-change-configuration")
+	}
+}
+
+func TestTheClassifierIsTheOwnersChoice(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, "zone: z\nask: {behavior: hold}\npolicies: [{id: p, rules: [{id: r, statement: Read on., severity: allow, kinds: [read]}]}]")
+	s.refused(s.mcp("list_issues", nil))
+	s.flags = []string{"-classify"}
+	s.passes(s.mcp("list_issues", object{"page": 2}))
+	contains(t, s.command("hook", "settings", "-agent", claude, "-classify"), " -classify || exit 2")
+}
+
+func TestWarningsStayOutOfTheAnswer(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent string) {
+		s := newSession(t, agent, allowAll+"let: {idle: args.n > 1}")
+		contains(t, s.feed(encode(s.passes(s.shell("ls")))).stderr, "policy.yaml:3: ", "idle")
+	})
+}
+
+func TestAnOverrideLiftsARuleUntilItIsRevoked(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, allowAll+"policies: [{id: p, rules: [{id: freeze, statement: Frozen., severity: hard_block, derogation_allowed: true}]}]")
+	s.refused(s.shell("make"), "Frozen.")
+	id := strings.TrimSpace(s.command("override", "freeze", "-for", "5m", "-reason", "A fix.", "-principal", claude))
+	s.passes(s.shell("make"))
+	s.command("override", "-revoke", id, "-reason", "Done.")
+	s.refused(s.shell("make"), "Frozen.")
 }

@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"encoding/json"
@@ -14,9 +14,9 @@ func TestThePrintedSettingsWork(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent string) {
 		s := newSession(t, agent, "")
 		s.write("it's $HOME/policy.yaml", "zone: z\ndefault: block\n")
-		link := s.path("it's $HOME/rungs-hook")
-		check(t, os.Symlink(program, link))
-		got := s.exec(nil, link, "settings", "-agent", agent, "-policy", "it's $HOME/policy.yaml")
+		link := s.path("it's $HOME/rungs")
+		check(t, os.Symlink(s.program, link))
+		got := s.exec(nil, link, "hook", "settings", "-agent", agent, "-policy", "it's $HOME/policy.yaml")
 		var printed map[string]map[string][]map[string][]object
 		check(t, json.Unmarshal([]byte(got.stdout), &printed))
 
@@ -37,7 +37,8 @@ func TestThePrintedSettingsWork(t *testing.T) {
 		// An agent gives the printed command to a shell.
 		for _, cause := range []string{"No rule allows", "not found|No such file"} {
 			decision, reason := s.obey(s.exec(encode(s.shell("ls")), "/bin/sh", "-c", before["command"].(string)))
-			if s.find(cause, reason); decision != "deny" {
+			s.find(cause, reason)
+			if decision != "deny" {
 				t.Errorf("got %q", decision)
 			}
 			check(t, os.RemoveAll(link))
@@ -49,7 +50,7 @@ func TestRolesEachApprove(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, claude, allowAll+"actions: {Bash: {guards: [{approval: {role: lead}}, {approval: {role: ops}, name: second}]}}")
 	review := s.reviewIn(s.refused(s.shell("make")))
-	contains(t, s.exec(nil, program, "answer", review, "approve").stderr, "lead, ops")
+	contains(t, s.exec(nil, s.program, "answer", review, "approve").stderr, "lead, ops")
 	contains(t, s.command("answer", "-role", "lead", "-by", "one", review, "approve"), "still awaits the roles: ops")
 	contains(t, s.command("reviews", "-role", "lead"), "No review")
 	contains(t, s.command("reviews", "-role", "ops", "-json"), `"approved_by":["one"]`)
@@ -81,7 +82,7 @@ func TestOutputIsSafeForATerminal(t *testing.T) {
 	for _, out := range []string{
 		reason, s.command("reviews"), s.command("reviews", "-json"),
 		s.command("journal"), s.command("journal", "-json"), s.command("journal", decisions[0].ID),
-		s.exec(nil, program, "reviews", "-policy", ".rungs/faulty.yaml").stderr,
+		s.exec(nil, s.program, "reviews", "-policy", ".rungs/faulty.yaml").stderr,
 	} {
 		if !strings.Contains(out, "[2J") || strings.Contains(out, "\nforged") ||
 			strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
@@ -95,20 +96,22 @@ func TestACommandNamesWhatIsWrong(t *testing.T) {
 	s := newSession(t, claude, allowAll)
 	s.passes(s.shell("ls"))
 	for args, cause := range map[string]string{
-		"settings":                            "-agent must be",
-		"settings -agent codex-cli -policy x": "no such file",
-		"reviews -state elsewhere":            "holds no state",
-		"answer rev-1":                        "approve or deny",
-		"answer rev-1 yes":                    "approve or deny",
-		"answer rev-1 approve":                "rev-1: ",
-		"answer rev-1 approve -reach all":     "similar or zone",
-		"journal cns-1":                       "no entry cns-1",
-		"journal -verdict denied":             "-verdict must be",
-		"journal -n 0":                        "at least 1",
+		"hook settings": "-agent must be",
+		"hook settings -agent codex-cli -policy x": "no such file",
+		"reviews -state elsewhere":                 "holds no state",
+		"answer rev-1":                             "approve or deny",
+		"answer rev-1 yes":                         "approve or deny",
+		"answer rev-1 approve":                     "rev-1: ",
+		"answer rev-1 approve -reach all":          "similar or zone",
+		"journal cns-1":                            "no entry cns-1",
+		"journal -verdict denied":                  "-verdict must be",
+		"override":                                 "name the rules",
+		"reviews -store sqlite:absent.db":          "holds no state",
+		"journal -n 0":                             "at least 1",
 	} {
-		if got := s.exec(nil, program, strings.Fields(args)...); got.code != 1 || got.stdout != "" || !strings.Contains(got.stderr, cause) {
-			t.Errorf("hook %s: %+v", args, got)
+		if got := s.exec(nil, s.program, strings.Fields(args)...); got.code != 2 || got.stdout != "" || !strings.Contains(got.stderr, cause) {
+			t.Errorf("rungs %s: %+v", args, got)
 		}
 	}
-	contains(t, s.command("answer", "-h"), "hook answer ID", "-reach")
+	contains(t, s.command("answer", "-h"), "ID approve|deny", "-reach")
 }

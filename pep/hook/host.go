@@ -1,77 +1,53 @@
-package main
+package hook
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/disk"
+	"github.com/rungs/rungs/internal/printable"
+	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/ladder/observe"
-	"github.com/rungs/rungs/ladder/policy"
-	"github.com/rungs/rungs/pep/internal/policyfile"
-	"github.com/rungs/rungs/pep/internal/state"
-)
-
-// The files of the state folder.
-const (
-	databaseFile = "hook.db"
-	keyFile      = "digest.key"
 )
 
 // A host is an engine with its state, for the life of one process.
 type host struct {
-	line *commandLine
-	// agent is nil in a command that a person runs.
-	agent     *agent
-	engine    *ladder.Engine
-	store     *state.Store
-	digestKey []byte
+	config Config
+	agent  *agent
+	engine *state.Engine
 }
 
-func open(ctx context.Context, line *commandLine, a *agent) (*host, error) {
-	h := &host{line: line, agent: a}
-	loaded, err := policyfile.Load(line.policy)
-	if _, faulty := errors.AsType[policy.Faults](err); faulty {
-		return nil, fmt.Errorf("the policy is faulty:\n%w", err)
-	} else if err != nil {
+func open(ctx context.Context, c Config, a *agent) (*host, error) {
+	loaded, err := disk.LoadPolicy(ctx, c.Policy)
+	if err != nil {
+		return nil, fmt.Errorf("the policy does not load:\n%w", err)
+	}
+	if err := makePrivate(c.State); err != nil {
 		return nil, err
 	}
-	if err := makePrivate(line.state); err != nil {
+	stored, err := state.InFolder(c.State)
+	if err != nil {
 		return nil, err
-	}
-	if h.digestKey, err = state.DigestKey(filepath.Join(line.state, keyFile)); err != nil {
-		return nil, err
-	}
-	database := filepath.Join(line.state, databaseFile)
-	if h.store, err = state.Open(ctx, "sqlite:"+database); err != nil {
-		return nil, fmt.Errorf("%s: %w", database, err)
 	}
 	home, _ := os.UserHomeDir() // without one, paths under ~ are unreadable
-	options := []ladder.Option{
-		ladder.WithStore(h.store), ladder.WithDigestKey(h.digestKey),
-		ladder.WithObserver(observe.New(home)), ladder.WithClassifier(classify.New()),
+	stored.Observer, stored.Classify = observe.New(home), c.Classify
+	engine, err := state.Start(ctx, loaded, stored, ladder.WithAgent(a.name, a.abilities))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.State, err)
 	}
-	if a != nil {
-		options = append(options, ladder.WithAgent(a.name, a.abilities))
-	}
-	if h.engine, err = ladder.New(loaded, options...); err != nil {
-		return nil, errors.Join(err, h.store.Close())
-	}
-	return h, nil
+	return &host{c, a, engine}, nil
 }
 
-// openExisting keeps a mistyped folder from looking like one with no reviews.
-func openExisting(ctx context.Context, line *commandLine) (*host, error) {
-	if _, err := os.Stat(filepath.Join(line.state, databaseFile)); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s holds no state: give the -state that is in the agent's settings", line.state)
+func (h *host) warnings() (text string) {
+	for _, warning := range disk.Warnings(h.engine.Policy()) {
+		text += "rungs: warning: " + printable.Text(warning) + "\n"
 	}
-	return open(ctx, line, nil)
+	return text
 }
 
 // makePrivate leaves alone a folder that has other uses, such as /tmp.
@@ -88,7 +64,7 @@ func makePrivate(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), databaseFile) && !strings.HasPrefix(entry.Name(), keyFile) {
+		if !strings.HasPrefix(entry.Name(), state.HookDatabase) && !strings.HasPrefix(entry.Name(), state.HookKey) {
 			return fmt.Errorf("%s is open to other users and holds other files: give -state a folder of its own", folder)
 		}
 	}
@@ -97,9 +73,11 @@ func makePrivate(folder string) error {
 
 // protected lists the hook's own files, as named and with their links resolved.
 func (h *host) protected() []string {
-	paths := []string{h.line.state, executable()}
-	for _, name := range h.engine.Policy().Files() {
-		paths = append(paths, "/"+name)
+	paths, files := []string{h.config.State, executable()}, h.engine.Policy().Files()
+	for _, name := range files {
+		// The loader has followed the links in the policy's folder, which the agent may not.
+		relative, _ := filepath.Rel(filepath.Dir(files[0]), name)
+		paths = append(paths, disk.Path(name), filepath.Join(filepath.Dir(h.config.Policy), relative))
 	}
 	for _, path := range paths {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {

@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"context"
@@ -25,7 +25,7 @@ func noteKey(kind, session, subject string) string {
 
 // digest is equal for two attempts that the engine takes for the same action.
 func (h *host) digest(action *ladder.Action) string {
-	return record.ActionDigest(action, h.digestKey)
+	return record.ActionDigest(action, h.engine.DigestKey)
 }
 
 // A note is a value in the store. Its Value is zero if there was none.
@@ -36,7 +36,7 @@ type note[T any] struct {
 }
 
 func readNote[T any](ctx context.Context, h *host, key string) (*note[T], error) {
-	items, err := h.store.Get(ctx, notesNamespace, []string{key})
+	items, err := h.engine.Store.Get(ctx, notesNamespace, []string{key})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (n *note[T]) save(ctx context.Context, h *host, life time.Duration) error {
 	if life > 0 {
 		write.Expires = now.Add(life)
 	}
-	return h.store.Commit(ctx, notesNamespace, store.Commit{
+	return h.engine.Store.Commit(ctx, notesNamespace, store.Commit{
 		Now: now, Expect: []store.Expect{{Key: n.key, Version: n.version}}, Writes: []store.Write{write},
 	})
 }

@@ -1,14 +1,14 @@
-package main
+package hook
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"slices"
-	"time"
 )
 
 // All three agents read these exit codes alike, with the reason on stderr.
@@ -16,10 +16,6 @@ const (
 	exitWarning = 1
 	exitRefused = 2
 )
-
-const defaultTimeout = 10 * time.Second
-
-var errTimeoutFlag = errors.New("-timeout must be a time such as 10s")
 
 // A response is all that the process tells the agent.
 type response struct {
@@ -33,9 +29,7 @@ func (r response) send(stdout, stderr io.Writer) int {
 			r = failure(nil, nil, err)
 		}
 	}
-	if r.stderr != "" {
-		fmt.Fprintln(stderr, r.stderr)
-	}
+	fmt.Fprint(stderr, r.stderr)
 	return r.code
 }
 
@@ -47,33 +41,40 @@ func (a *agent) objection(decision, reason string) response {
 	return response{stdout: string(text) + "\n"}
 }
 
-// serve answers one event. Whatever goes wrong, it does so in time, because
-// agents run a call whose hook has crashed or timed out.
-func serve(args []string, stdin io.Reader) response {
-	line := newCommandLine(args)
-	name := line.String("agent", "", "")
-	timeout := line.Duration("timeout", defaultTimeout, "")
-	_, badFlags := line.parse(0)
-	if *timeout <= 0 {
-		*timeout, badFlags = defaultTimeout, cmp.Or(badFlags, errTimeoutFlag)
-	}
-	a, badAgent := agentNamed(*name)
+// Run answers the event on stdin, and returns the exit code. The args are the
+// flags of a [Config]. Whatever goes wrong, even in them, it refuses the call in
+// time, because agents run a call whose hook has crashed or timed out. The
+// process should then exit, since Run abandons work that is late.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return serve(ctx, args, stdin).send(stdout, stderr)
+}
 
-	ctx, cancel := context.WithTimeoutCause(context.Background(), *timeout,
-		fmt.Errorf("it was not done within %v: its database may be locked, or its input unfinished", *timeout))
+func serve(ctx context.Context, args []string, stdin io.Reader) response {
+	var c Config
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	c.Define(flags)
+	badFlags := cmp.Or(flags.Parse(args), c.check())
+	if badFlags == nil && flags.NArg() > 0 {
+		badFlags = fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	a, badAgent := agentNamed(c.Agent)
+
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout,
+		fmt.Errorf("it was not done within %v: its database may be locked, or its input unfinished", c.Timeout))
 	defer cancel()
 	e, badEvent := within(ctx, func() (*event, error) { return readEvent(stdin) })
 	if err := cmp.Or(badFlags, badAgent, badEvent); err != nil {
 		return failure(a, e, err)
 	}
-	r, err := within(ctx, func() (response, error) { return handle(ctx, line, a, e) })
+	r, err := within(ctx, func() (response, error) { return handle(ctx, c, a, e) })
 	if err != nil {
 		return failure(a, e, err)
 	}
 	return r
 }
 
-func handle(ctx context.Context, line *commandLine, a *agent, e *event) (response, error) {
+func handle(ctx context.Context, c Config, a *agent, e *event) (response, error) {
 	if e.Name != a.before && !slices.Contains(a.after, e.Name) {
 		return response{}, fmt.Errorf("it takes no %.40q event from %s", e.Name, a.name)
 	}
@@ -81,15 +82,20 @@ func handle(ctx context.Context, line *commandLine, a *agent, e *event) (respons
 	if err != nil {
 		return response{}, err
 	}
-	h, err := open(ctx, line, a)
+	h, err := open(ctx, c, a)
 	if err != nil {
 		return response{}, err
 	}
-	defer h.store.Close()
+	defer h.engine.Store.Close()
+	r := a.noObjection()
 	if e.Name == a.before {
-		return h.before(ctx, e, action)
+		r, err = h.before(ctx, e, action)
+	} else {
+		err = h.after(ctx, e, action)
 	}
-	return a.noObjection(), h.after(ctx, e, action)
+	// With exit code 0, no agent takes stderr for part of the answer.
+	r.stderr = h.warnings()
+	return r, err
 }
 
 // failure refuses the call, unless it is plain that none waits on this event.
@@ -103,9 +109,9 @@ func failure(a *agent, e *event, err error) response {
 		return a.objection("deny", refusal)
 	case slices.Contains(a.after, e.Name), e.Tool == "" && e.Input == nil:
 		// Exit 2 would hide a tool's result here, or keep the agent from stopping.
-		return response{stderr: fit(cause, ""), code: exitWarning}
+		return response{stderr: fit(cause, "\n"), code: exitWarning}
 	}
-	return response{stderr: refusal, code: exitRefused}
+	return response{stderr: refusal + "\n", code: exitRefused}
 }
 
 // within turns a panic in work into an error, and abandons work when ctx ends.

@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"database/sql"
@@ -28,7 +28,7 @@ func TestItsOwnFailuresRefuse(t *testing.T) {
 			"each need a path":        func(s *session) { s.env = []string{"HOME="} },
 			"gone.yaml: no such file": flags("-policy", "gone.yaml"),
 			"not a directory":         flags("-state", ".rungs/policy.yaml"),
-			"/.rungs/policy.yaml:2:":  file(".rungs/policy.yaml", "zone: z\ndefault: alow\n"),
+			".rungs/policy.yaml:2:":   file(".rungs/policy.yaml", "zone: z\ndefault: alow\n"),
 			"eligible":                file(".rungs/policy.yaml", allowAll+"actions: {a: {guards: [{check: eligible}]}}"),
 			"not a database":          state("hook.db", strings.Repeat("damaged ", 1000)),
 			"digest.key is shorter":   state("digest.key", ""),
@@ -105,7 +105,7 @@ func (broken) Write([]byte) (int, error) { return 0, errors.New("out of order") 
 
 func TestAPanicOrALostAnswerRefuses(t *testing.T) {
 	for _, r := range []response{
-		serve([]string{"-agent", codex, "-policy", "p", "-state", t.TempDir()}, broken{}),
+		serve(t.Context(), []string{"-agent", codex, "-policy", "p", "-state", t.TempDir()}, broken{}),
 		must(agentNamed(codex)).objection("deny", "No."),
 	} {
 		var stderr strings.Builder

@@ -1,11 +1,12 @@
-package main
+package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -26,41 +27,36 @@ type handler struct {
 	OnFailure string `json:"onFailure,omitempty"`
 }
 
-// settings prints an agent's settings, once it has seen that they would work.
-func settings(ctx context.Context, line *commandLine, out io.Writer) error {
-	name := line.String("agent", "", "claude-code, codex-cli or gemini-cli")
-	timeout := line.Duration("timeout", defaultTimeout, "how long the hook may take before it refuses")
-	if _, err := line.parse(0); err != nil {
-		return err
-	}
-	if *timeout <= 0 {
-		return errTimeoutFlag
-	}
-	a, err := agentNamed(*name)
-	if err != nil {
-		return err
+// Settings returns the JSON that makes an agent start this program with the word
+// hook and c's flags, once it has seen that they would work. It writes to notes
+// the file that the JSON belongs in, and any warnings.
+func Settings(ctx context.Context, c Config, notes io.Writer) (string, error) {
+	a, err := agentNamed(c.Agent)
+	if err := cmp.Or(err, c.check()); err != nil {
+		return "", err
 	}
 	if strings.Contains(executable(), "/go-build") {
-		return errors.New(`"go run" keeps no program for the agent to call: build it first`)
+		return "", errors.New(`"go run" keeps no program for the agent to call: install it first`)
 	}
-	h, err := open(ctx, line, a)
+	h, err := open(ctx, c, a)
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer h.store.Close()
-	for _, warning := range h.engine.Policy().Warnings() {
-		warning.File = "/" + warning.File
-		say(os.Stderr, "Warning: %s", strings.SplitN(warning.String(), "\n", 2)[0])
+	defer h.engine.Store.Close()
+	fmt.Fprint(notes, h.warnings())
+	if program := filepath.Base(executable()); program != "rungs" {
+		fmt.Fprintf(notes, "rungs: warning: the starter policy keeps an agent from running rungs to answer a review, but not %q.\n", program)
 	}
-	if program := filepath.Base(executable()); program != "hook" && program != "rungs-hook" {
-		say(os.Stderr, "Warning: the starter policy keeps an agent from running hook or rungs-hook to answer a review, but not %s.", program)
-	}
+	fmt.Fprintf(notes, "Merge this into %s:\n", a.settingsFile)
 
-	args := []string{"-agent", a.name, "-policy", line.policy, "-state", line.state}
-	if *timeout != defaultTimeout {
-		args = append(args, "-timeout", timeout.String())
+	args := []string{"hook", "-agent", a.name, "-policy", c.Policy, "-state", c.State}
+	if c.Timeout != defaultTimeout {
+		args = append(args, "-timeout", c.Timeout.String())
 	}
-	after := handler{Type: "command", Command: shellCommand(args...), Timeout: int64((*timeout + patience) / a.timeoutUnit)}
+	if c.Classify {
+		args = append(args, "-classify")
+	}
+	after := handler{Type: "command", Command: shellCommand(args...), Timeout: int64((c.Timeout + patience) / a.timeoutUnit)}
 	before := after
 	// A program that is gone exits with 127, which would let the call run.
 	before.Command, before.OnFailure = after.Command+" || exit 2", a.onFailure
@@ -69,10 +65,5 @@ func settings(ctx context.Context, line *commandLine, out io.Writer) error {
 		events[name] = []entry{{[]handler{after}}}
 	}
 	text, err := json.MarshalIndent(map[string]map[string][]entry{"hooks": events}, "", "  ")
-	if err != nil {
-		return err
-	}
-	say(os.Stderr, "Merge this into %s:", a.settingsFile)
-	_, err = io.WriteString(out, printableLines(string(text))+"\n")
-	return err
+	return string(text), err
 }

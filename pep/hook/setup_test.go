@@ -1,11 +1,10 @@
-package main
+package hook
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"log"
 	"maps"
 	"os"
 	"os/exec"
@@ -15,24 +14,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rungs/rungs/pep/internal/programtest"
 	"github.com/rungs/rungs/record"
 )
 
-// program is the hook, built once. The commands in events are only text to it.
-var program string
-
-func TestMain(m *testing.M) {
-	folder, err := os.MkdirTemp("", "hook")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(folder)
-	program = filepath.Join(folder, "hook")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", program, ".").CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, out)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { programtest.Main(m) }
 
 const (
 	claude = "claude-code"
@@ -58,12 +44,14 @@ func forEachAgent(t *testing.T, test func(t *testing.T, agent string)) {
 type session struct {
 	testing.TB
 	agent, home, id, cwd string
-	flags, env           []string
-	calls                int
+	// program takes the commands in events only as text.
+	program    string
+	flags, env []string
+	calls      int
 }
 
 func newSession(t testing.TB, agent, policy string) *session {
-	s := &session{TB: t, agent: agent, home: t.TempDir(), id: "s1", cwd: project}
+	s := &session{TB: t, agent: agent, program: programtest.Path(t), home: t.TempDir(), id: "s1", cwd: project}
 	s.write(".rungs/policy.yaml", policy)
 	return s
 }
@@ -107,6 +95,7 @@ func (s *session) write(name, text string) string {
 	s.Helper()
 	check(s, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
 	check(s, os.WriteFile(s.path(name), []byte(text), 0o644))
+	check(s, os.Chtimes(s.path(name), time.Time{}, time.Now().Add(-time.Hour))) // a new file would be waited for
 	return s.path(name)
 }
 
@@ -132,16 +121,18 @@ func (s *session) exec(stdin io.Reader, name string, args ...string) exit {
 // command runs a person's command, which must succeed.
 func (s *session) command(args ...string) string {
 	s.Helper()
-	got := s.exec(nil, program, args...)
+	got := s.exec(nil, s.program, args...)
 	if got.code != 0 {
-		s.Fatalf("hook %v: %+v", args, got)
+		s.Fatalf("rungs %v: %+v", args, got)
 	}
 	return got.stdout
 }
 
 func (s *session) feed(stdin io.Reader) exit {
-	return s.exec(stdin, program, append([]string{"-agent", s.agent}, s.flags...)...)
+	return s.exec(stdin, s.program, append([]string{"hook", "-agent", s.agent}, s.flags...)...)
 }
+
+func jsonText(value any) string { return string(must(json.Marshal(value))) }
 
 func encode(event object) io.Reader { return bytes.NewReader(must(json.Marshal(event))) }
 
@@ -188,7 +179,7 @@ func (s *session) obey(got exit) (decision, reason string) {
 	if got.code == 2 && got.stdout == "" && strings.TrimSpace(got.stderr) != "" {
 		return "deny", got.stderr
 	}
-	if got.code != 0 || got.stderr != "" {
+	if got.code != 0 || got.stderr != "" && !strings.HasPrefix(got.stderr, "rungs: warning: ") {
 		s.Fatalf("neither a refusal nor a clean exit: %+v", got)
 	}
 	if got.stdout == map[string]string{gemini: "{}\n"}[s.agent] {

@@ -1,12 +1,10 @@
-package main
+package hook
 
 import (
-	"fmt"
-	"io"
 	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf16"
+
+	"github.com/rungs/rungs/internal/printable"
 )
 
 // maxReason, in bytes, is inside the 10,000 characters of Claude Code and the
@@ -16,49 +14,16 @@ const maxReason = 8000
 // fit returns a reason that ends in the whole of instructions. To make room it
 // shortens the long lines of text, and then leaves out its middle.
 func fit(text, instructions string) string {
-	text, instructions = printableLines(text), printableLines(instructions)
+	text, instructions = printable.Text(text), printable.Text(instructions)
 	room := max(maxReason-len(instructions), 500)
 	if len(text) > room {
 		lines := strings.Split(text, "\n")
 		for i, line := range lines {
-			lines[i] = shorten(line, max(room/len(lines)-1, 200))
+			lines[i] = printable.Shorten(line, max(room/len(lines)-1, 200))
 		}
-		text = shorten(strings.Join(lines, "\n"), room)
+		text = printable.Shorten(strings.Join(lines, "\n"), room)
 	}
 	return text + instructions
-}
-
-func shorten(text string, size int) string {
-	const gap = " [...] "
-	if len(text) <= size {
-		return text
-	}
-	half := (size - len(gap)) / 2
-	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
-}
-
-// printable escapes what could move the cursor, reorder text or forge a line.
-// The escapes are JSON's, so that one line of JSON keeps its meaning.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) || r == '\t' {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
-}
-
-func printableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = printable(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // shellCommand returns the command that runs this program with these arguments.
@@ -71,9 +36,4 @@ func shellCommand(args ...string) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// say writes one line for a person to read.
-func say(out io.Writer, format string, args ...any) {
-	fmt.Fprintln(out, printable(fmt.Sprintf(format, args...)))
 }

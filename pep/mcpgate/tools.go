@@ -11,8 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/exactjson"
 	"github.com/rungs/rungs/record"
 )
 
@@ -42,7 +42,8 @@ func (g *gate) callTool(ctx context.Context, request *mcp.CallToolRequest) (mcp.
 	if d, ok := g.resumed(action, request.Params); ok {
 		return g.runTool(ctx, request, action, d)
 	}
-	if action.Description, err = g.description(ctx, request); err != nil {
+	action.Description, err = g.description(ctx, request)
+	if err != nil {
 		g.log.Error("cannot list the tools", "error", err)
 		return nil, refusal("The call did not run, because the server's tools could not be listed.")
 	}
@@ -88,7 +89,8 @@ func (g *gate) description(ctx context.Context, call *mcp.CallToolRequest) (stri
 		if i := slices.IndexFunc(page.Tools, named(call.Params.Name)); i >= 0 {
 			return page.Tools[i].Description, nil
 		}
-		if cursor = page.NextCursor; cursor == "" {
+		cursor = page.NextCursor
+		if cursor == "" {
 			return "", nil
 		}
 	}

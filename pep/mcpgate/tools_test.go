@@ -155,7 +155,8 @@ func TestACallThatPausesForInputIsDecidedOnce(t *testing.T) {
 		t.Errorf("the reports are %v", got)
 	}
 	again, err := b.client.CallTool(t.Context(), &mcp.CallToolParams{Name: "refund", RequestState: "asked"})
-	if check(t, err); !again.IsError {
+	check(t, err)
+	if !again.IsError {
 		t.Error("the state of a finished call let another through")
 	}
 }

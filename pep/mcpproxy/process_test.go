@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package mcpproxy
 
 import (
 	"os"
@@ -13,25 +13,17 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/policyfile"
+	"github.com/rungs/rungs/pep/internal/programtest"
 	"github.com/rungs/rungs/pep/mcpgate"
 )
 
-// TestMain lets the tests start this program as a process.
-func TestMain(m *testing.M) {
-	if os.Getenv("RUNGS_TEST_AS_PROXY") != "" {
-		main()
-		return
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { programtest.Main(m) }
 
-const filesPolicy = "files.yaml"
+const filesPolicy = "../../examples/policies/files.yaml"
 
 func command(t *testing.T, store string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], append([]string{"-policy", filesPolicy, "-store", store}, args...)...)
-	cmd.Env = append(os.Environ(), "RUNGS_TEST_AS_PROXY=1", "GORACE=atexit_sleep_ms=0", "RUNGS_REVIEWER_TOKEN=otter")
+	cmd := exec.CommandContext(t.Context(), programtest.Path(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
+	cmd.Env = append(os.Environ(), "RUNGS_REVIEWER_TOKEN=otter")
 	return cmd
 }
 
@@ -39,8 +31,8 @@ func TestTheProcessSaysWhyItEnds(t *testing.T) {
 	t.Parallel()
 	store := "sqlite:" + filepath.Join(t.TempDir(), "rungs.db")
 	for want, args := range map[string][]string{
-		"cannot start the server":                                {filepath.Join(t.TempDir(), "absent")},
-		"token=.\nmcp: the server has ended: EOF\nexit status 3": {"sh", "-c", `echo "token=$RUNGS_REVIEWER_TOKEN." >&2; exit 3`},
+		"cannot start the server":                                  {filepath.Join(t.TempDir(), "absent")},
+		"token=.\nrungs: the server has ended: EOF\nexit status 3": {"sh", "-c", `echo "token=$RUNGS_REVIEWER_TOKEN." >&2; exit 3`},
 	} {
 		cmd := command(t, store, args...)
 		_, err := cmd.StdinPipe() // a client that stays
@@ -89,11 +81,12 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	draft, final, env, moved := root+"/draft.md", root+"/final.md", root+"/.env", root+"/moved.md"
 
 	list, err := client.ListTools(t.Context(), nil)
-	if check(t, err); len(list.Tools) < 10 || list.Tools[len(list.Tools)-1].Name != mcpgate.DeclareTool {
+	check(t, err)
+	if len(list.Tools) < 10 || list.Tools[len(list.Tools)-1].Name != mcpgate.DeclareTool {
 		t.Errorf("there are %d tools", len(list.Tools))
 	}
 	call("list_directory", args{"path": root}, false, "draft.md")
-	call("get_file_info", args{"path": draft}, false, "size") // by the Classifier's guess
+	call("get_file_info", args{"path": draft}, false, "size")
 	call("read_text_file", args{"path": root + "/absent.md"}, true, "ENOENT")
 	call("read_text_file", args{"path": root + "/a/../.env"}, true, "Secrets stay")
 	call("read_multiple_files", args{"paths": []string{draft, env}}, true, "Secrets stay")
@@ -114,20 +107,8 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	move := args{"source": draft, "destination": moved}
 	review := regexp.MustCompile(`rev-[\w-]+`).FindString(call("move_file", move, true, "Held for approval."))
 	holds(moved, "")
-	check(t, engineOn(t, store).Answer(t.Context(), review, ladder.Answer{By: ladder.Principal{ID: "ana"}, Approve: true}))
+	check(t, exec.Command(programtest.Path(t), "answer", "-policy", filesPolicy, "-store", store, review, "approve").Run())
 	call("move_file", move, false, "moved")
 	holds(moved, "DRAFT two")
 	check(t, client.Close())
-}
-
-func engineOn(t *testing.T, address string) *ladder.Engine {
-	c := config{store: address, observe: true}
-	store, err := c.openStore(t.Context())
-	check(t, err)
-	t.Cleanup(func() { store.Close() })
-	policy, err := policyfile.Load(filesPolicy)
-	check(t, err)
-	engine, err := c.newEngine(policy, store)
-	check(t, err)
-	return engine
 }

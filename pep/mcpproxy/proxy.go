@@ -1,4 +1,6 @@
-package main
+// Package mcpproxy puts any MCP server behind a middleware, such as that of
+// package mcpgate, without changing the server. docs/mcp.md is its manual.
+package mcpproxy
 
 import (
 	"context"
@@ -38,9 +40,11 @@ type proxy struct {
 	cancels sync.Map
 }
 
-// relay runs until either side ends, and then closes both. The client's leaving
-// is no error.
-func relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Middleware) error {
+// Relay passes messages between a client and a server. The list of tools, and
+// each request for a tool, a resource or a prompt, goes through the middleware.
+// It runs until ctx or either side ends, and then closes both. The client's
+// leaving is no error.
+func Relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Middleware) error {
 	clientEnd, err := client.Connect(ctx)
 	if err != nil {
 		return err

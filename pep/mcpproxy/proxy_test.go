@@ -1,4 +1,4 @@
-package main
+package mcpproxy
 
 import (
 	"bufio"
@@ -58,7 +58,7 @@ policies:
 	client, toClient := net.Pipe()
 	server, toServer := net.Pipe()
 	result := make(chan error, 1)
-	go func() { result <- relay(t.Context(), over(toClient), over(toServer), middleware) }()
+	go func() { result <- Relay(t.Context(), over(toClient), over(toServer), middleware) }()
 	check(t, errors.Join(client.SetDeadline(time.Now().Add(time.Minute)), server.SetDeadline(time.Now().Add(time.Minute))))
 	return client, server, engine, result
 }
@@ -105,7 +105,8 @@ func testProtocol(t *testing.T, version string) {
 	}
 
 	result, err := client.CallTool(t.Context(), &mcp.CallToolParams{Name: "confirm"})
-	if check(t, err); result.StructuredContent != "decline" {
+	check(t, err)
+	if result.StructuredContent != "decline" {
 		t.Errorf("the elicitation gave %+v", result)
 	}
 
@@ -133,7 +134,8 @@ func testProtocol(t *testing.T, version string) {
 	check(t, client.Close())
 	check(t, await(t, "the proxy's end", ended))
 	page, err := engine.Journal(t.Context(), ladder.Query{})
-	if check(t, err); len(page.Records) != 4 || !strings.Contains(string(page.Records[0]), `"failed"`) {
+	check(t, err)
+	if len(page.Records) != 4 || !strings.Contains(string(page.Records[0]), `"failed"`) {
 		t.Errorf("want two decisions with their reports, the last one failed: %v", page.Records)
 	}
 }

@@ -1,12 +1,12 @@
-package main
+package server
 
 import (
 	"context"
 	"mime"
 	"net/http"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/exactjson"
 	"github.com/rungs/rungs/record"
 )
 
@@ -63,7 +63,7 @@ func readAuthZEN(r *http.Request, body []byte, into any) error {
 	return nil
 }
 
-func (s *server) evaluation(r *http.Request, body []byte) (any, error) {
+func (s *Server) evaluation(r *http.Request, body []byte) (any, error) {
 	var q question
 	if err := readAuthZEN(r, body, &q); err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (s *server) evaluation(r *http.Request, body []byte) (any, error) {
 	return s.evaluateOne(r.Context(), q)
 }
 
-func (s *server) evaluateOne(ctx context.Context, q question) (any, error) {
+func (s *Server) evaluateOne(ctx context.Context, q question) (any, error) {
 	if lacking := q.lacks(); lacking != "" {
 		return nil, failf(http.StatusBadRequest, "%s is required", lacking)
 	}
@@ -80,7 +80,7 @@ func (s *server) evaluateOne(ctx context.Context, q question) (any, error) {
 	return unless(s.evaluate(ctx, q))
 }
 
-func (s *server) evaluations(r *http.Request, body []byte) (any, error) {
+func (s *Server) evaluations(r *http.Request, body []byte) (any, error) {
 	var batch struct {
 		question
 		Evaluations []question `json:"evaluations"`
@@ -112,7 +112,7 @@ func (s *server) evaluations(r *http.Request, body []byte) (any, error) {
 
 // evaluateEach makes one question's fault a denial of that question. The
 // server's own failure fails the batch.
-func (s *server) evaluateEach(ctx context.Context, questions []question, ends func(bool) bool) (results []evaluated, _ error) {
+func (s *Server) evaluateEach(ctx context.Context, questions []question, ends func(bool) bool) (results []evaluated, _ error) {
 	s.current.RLock()
 	defer s.current.RUnlock()
 	for _, q := range questions {
@@ -122,7 +122,8 @@ func (s *server) evaluateEach(ctx context.Context, questions []question, ends fu
 		} else if err != nil {
 			result = evaluated{Context: explanation{Error: &itemError{status, message}}}
 		}
-		if results = append(results, result); ends(result.Decision) {
+		results = append(results, result)
+		if ends(result.Decision) {
 			break
 		}
 	}
@@ -130,7 +131,7 @@ func (s *server) evaluateEach(ctx context.Context, questions []question, ends fu
 }
 
 // evaluate needs s.current to be held.
-func (s *server) evaluate(ctx context.Context, q question) (evaluated, error) {
+func (s *Server) evaluate(ctx context.Context, q question) (evaluated, error) {
 	action, err := q.actionUnder(s.engine.Policy())
 	if err != nil {
 		return evaluated{}, badRequest(err)

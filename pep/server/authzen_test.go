@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"encoding/json"
@@ -67,7 +67,7 @@ func TestInteropSuite(t *testing.T) {
 	}
 
 	config := configFor(t, "")
-	config.policy, config.directory = "../../examples/policies/todo.yaml", filepath.Join(folder, "users.json")
+	config.Policy, config.Directory = "../../examples/policies/todo.yaml", filepath.Join(folder, "users.json")
 	c := start(t, config)
 	for _, test := range suite.Evaluation {
 		c.permits(test.Expected, string(test.Request))
@@ -119,7 +119,7 @@ func TestHowAQuestionBecomesAnAction(t *testing.T) {
 func TestTheDirectoryWinsOverTheCaller(t *testing.T) {
 	t.Parallel()
 	config := configFor(t, shop)
-	config.directory = write(t, config.policy+".json", "\ufeff"+`{
+	config.Directory = write(t, config.Policy+".json", "\ufeff"+`{
 		"ana": {"roles": ["auditor"], "level": 3}, "bob": {"level": 3}, "eve": {"roles": ["auditor"], "level": 1},
 		"job::night": {"roles": ["auditor"], "level": 3}, "fin": {"roles": ["finance"]}}`)
 	c := start(t, config)

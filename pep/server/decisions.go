@@ -1,12 +1,12 @@
-package main
+package server
 
 import (
 	"context"
 	"errors"
 	"net/http"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/exactjson"
 	"github.com/rungs/rungs/record"
 )
 
@@ -19,7 +19,7 @@ type decided struct {
 // accepted is the body of a change that has nothing to return.
 var accepted = struct{}{}
 
-func (s *server) decideBy(decide func(context.Context, ladder.Action) (ladder.Decision, error)) handler {
+func (s *Server) decideBy(decide func(context.Context, ladder.Action) (ladder.Decision, error)) handler {
 	return func(r *http.Request, body []byte) (any, error) {
 		var action ladder.Action
 		if err := action.UnmarshalJSON(body); err != nil {
@@ -35,7 +35,7 @@ func (s *server) decideBy(decide func(context.Context, ladder.Action) (ladder.De
 	}
 }
 
-func (s *server) report(r *http.Request, body []byte) (any, error) {
+func (s *Server) report(r *http.Request, body []byte) (any, error) {
 	var report ladder.Report
 	if err := exactjson.Decode(body, &report); err != nil {
 		return nil, badRequest(err)
@@ -43,11 +43,11 @@ func (s *server) report(r *http.Request, body []byte) (any, error) {
 	return unless(accepted, s.engine.Report(r.Context(), report))
 }
 
-func (s *server) consultation(r *http.Request, _ []byte) (any, error) {
+func (s *Server) consultation(r *http.Request, _ []byte) (any, error) {
 	return unless(s.engine.Record(r.Context(), r.PathValue("id")))
 }
 
-func (s *server) health(r *http.Request, _ []byte) (any, error) {
+func (s *Server) health(r *http.Request, _ []byte) (any, error) {
 	if _, err := s.engine.Record(r.Context(), "health"); err != nil && !errors.Is(err, ladder.ErrNotFound) {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/exactjson"
 )
 
 // A directory holds principals' roles and attributes, by id.
@@ -31,7 +31,8 @@ func loadDirectory(path string) (directory, error) {
 	}
 	d := make(directory, len(entries))
 	for _, id := range slices.Sorted(maps.Keys(entries)) {
-		if d[id], err = principalOf(id, entries[id]); err != nil {
+		d[id], err = principalOf(id, entries[id])
+		if err != nil {
 			return nil, fmt.Errorf("the directory %s: %.100q: %w", path, id, err)
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package server
 
 import (
 	"bufio"
@@ -13,20 +13,15 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/rungs/rungs/pep/internal/programtest"
 )
 
-// TestMain lets the tests start this program as a process.
-func TestMain(m *testing.M) {
-	if os.Getenv("RUNGS_TEST_AS_SERVER") != "" {
-		main()
-		return
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { programtest.Main(m) }
 
-func command(t *testing.T, c config, token string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-policy", c.policy, "-store", c.store, "-directory", c.directory, "-listen", "127.0.0.1:0")
-	cmd.Env = []string{"RUNGS_TEST_AS_SERVER=1", "GORACE=atexit_sleep_ms=0", "RUNGS_TOKEN=" + token, "RUNGS_REVIEWER_TOKEN=" + reviewerToken}
+func command(t *testing.T, c Config, token string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), programtest.Path(t), "serve", "-policy", c.Policy, "-store", c.Store, "-directory", c.Directory, "-listen", "127.0.0.1:0")
+	cmd.Env = []string{"RUNGS_TOKEN=" + token, "RUNGS_REVIEWER_TOKEN=" + reviewerToken}
 	return cmd
 }
 
@@ -42,7 +37,7 @@ func TestTheProcessReloadsAndStops(t *testing.T) {
 	const admins = `{zone: z, targets: {admins: {roles: [admin]}}, policies: [{id: p, rules: [
 		{id: r, statement: Admins may., severity: allow, targets: [admins], actions: [%s]}]}]}`
 	config := configFor(t, fmt.Sprintf(admins, "a"))
-	config.directory = write(t, config.policy+".json", `{"ana": {"roles": ["admin"]}}`)
+	config.Directory = write(t, config.Policy+".json", `{"ana": {"roles": ["admin"]}}`)
 	c := client{t: t, http: &http.Client{}, log: new(logbook)}
 	cmd := command(t, config, callerToken)
 	cmd.Stderr = c.log
@@ -64,14 +59,14 @@ func TestTheProcessReloadsAndStops(t *testing.T) {
 	c.url = "http://" + address
 	wantNext(t, c.resolve("a", `{}`), "run")
 
-	write(t, config.policy, fmt.Sprintf(admins, "b"))
+	write(t, config.Policy, fmt.Sprintf(admins, "b"))
 	signal(syscall.SIGHUP, "msg=reloaded")
 	wantNext(t, c.resolve("a", `{}`), "refuse")
 	c.review("GET /v1/journal", "").is(200, "SIGHUP")
 
 	for _, files := range [][2]string{{"zone: [", `{}`}, {"", `{}`}, {"zone: other", `{}`}, {"zone: z", `{`}} {
-		write(t, config.policy, files[0])
-		write(t, config.directory, files[1])
+		write(t, config.Policy, files[0])
+		write(t, config.Directory, files[1])
 		signal(syscall.SIGHUP, "reload failed")
 		wantNext(t, c.resolve("b", `{}`), "run")
 	}
@@ -86,7 +81,8 @@ func TestTheProcessReloadsAndStops(t *testing.T) {
 		t.Helper()
 		reply, err := http.ReadResponse(replies, nil)
 		check(t, err)
-		if reply.Body.Close(); reply.StatusCode != status {
+		reply.Body.Close()
+		if reply.StatusCode != status {
 			t.Fatalf("status %d, want %d", reply.StatusCode, status)
 		}
 	}

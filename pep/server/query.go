@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"errors"
@@ -48,7 +48,8 @@ func text[T ~string](into *T) parser {
 
 func oneOf[T ~string](into *T, words ...T) parser {
 	return func(value string) error {
-		if *into = T(value); !slices.Contains(words, *into) {
+		*into = T(value)
+		if !slices.Contains(words, *into) {
 			return fmt.Errorf("one of %s", words)
 		}
 		return nil
@@ -67,7 +68,8 @@ func instant(into *time.Time) parser {
 
 func pageSize(into *int) parser {
 	return func(value string) (err error) {
-		if *into, err = strconv.Atoi(value); err != nil || *into < 1 || *into > store.MaxPage {
+		*into, err = strconv.Atoi(value)
+		if err != nil || *into < 1 || *into > store.MaxPage {
 			return fmt.Errorf("a whole number from 1 to %d", store.MaxPage)
 		}
 		return nil

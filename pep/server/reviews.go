@@ -1,12 +1,12 @@
-package main
+package server
 
 import (
 	"errors"
 	"net/http"
 	"time"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/pep/internal/exactjson"
 )
 
 // A duration is written as in a policy, such as "90m", and not in nanoseconds.
@@ -21,7 +21,7 @@ func (d *duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (s *server) reviews(r *http.Request, _ []byte) (any, error) {
+func (s *Server) reviews(r *http.Request, _ []byte) (any, error) {
 	var role string
 	if err := readQuery(r, map[string]parser{"role": text(&role)}); err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func (s *server) reviews(r *http.Request, _ []byte) (any, error) {
 	return unless(map[string][]ladder.Review{"reviews": listOf(reviews)}, err)
 }
 
-func (s *server) answer(r *http.Request, body []byte) (any, error) {
+func (s *Server) answer(r *http.Request, body []byte) (any, error) {
 	var given struct {
 		ladder.Answer
 		// Were it a bool, leaving it out would deny.
@@ -51,7 +51,7 @@ func (s *server) answer(r *http.Request, body []byte) (any, error) {
 	return unless(accepted, s.engine.Answer(r.Context(), r.PathValue("id"), answer))
 }
 
-func (s *server) override(r *http.Request, body []byte) (any, error) {
+func (s *Server) override(r *http.Request, body []byte) (any, error) {
 	var given struct {
 		ladder.Override
 		For duration `json:"for"`
@@ -64,7 +64,7 @@ func (s *server) override(r *http.Request, body []byte) (any, error) {
 	return unless(map[string]string{"id": id}, err)
 }
 
-func (s *server) revoke(r *http.Request, body []byte) (any, error) {
+func (s *Server) revoke(r *http.Request, body []byte) (any, error) {
 	var given struct {
 		By     string `json:"by"`
 		Reason string `json:"reason"`
@@ -78,7 +78,7 @@ func (s *server) revoke(r *http.Request, body []byte) (any, error) {
 	return unless(accepted, s.engine.Revoke(r.Context(), r.PathValue("id"), given.By, given.Reason))
 }
 
-func (s *server) proposals(r *http.Request, _ []byte) (any, error) {
+func (s *Server) proposals(r *http.Request, _ []byte) (any, error) {
 	proposals, err := s.engine.Proposals(r.Context())
 	return unless(map[string][]ladder.Proposal{"proposals": listOf(proposals)}, err)
 }

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"testing"
@@ -37,7 +37,7 @@ func TestEachRouteNeedsItsOwnToken(t *testing.T) {
 func TestWithoutAReviewersTokenItsRoutesAreClosed(t *testing.T) {
 	t.Parallel()
 	config := configFor(t, shop)
-	config.reviewerToken = ""
+	config.ReviewerToken = ""
 	c := start(t, config)
 	for _, route := range reviewersRoutes {
 		c.call(route, "").is(403, "closed")
@@ -77,7 +77,8 @@ func TestAnOverrideLastsUntilItIsRevoked(t *testing.T) {
 	c.review("POST /v1/overrides", override+`, "for": "2 days"}`).is(400, "72h")
 	id := parse[map[string]string](c.review("POST /v1/overrides", override+`, "for": "90m"}`).is(200))["id"]
 	event, err := parse[ladder.Page](c.review("GET /v1/journal", "").is(200)).Records[0].Event()
-	if check(t, err); event.Expires.Sub(event.Time) != 90*time.Minute {
+	check(t, err)
+	if event.Expires.Sub(event.Time) != 90*time.Minute {
 		t.Errorf("it lasts from %v to %v", event.Time, event.Expires)
 	}
 	wantNext(t, c.resolve("refund", `{"amount": 900}`), "run")

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -27,7 +27,9 @@ const (
 // for a body that holds only the error.
 type handler func(r *http.Request, body []byte) (any, error)
 
-func (s *server) routes(base string) http.Handler {
+// Handler returns all the routes. The base is the scheme and host by which
+// callers reach them, for AuthZEN's metadata.
+func (s *Server) Handler(base string) http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range []route{
 		{"POST /v1/resolve", caller, largeBody, s.decideBy(s.engine.Decide)},
@@ -74,7 +76,7 @@ func always(body any) handler {
 
 // serve logs the route's pattern and never its URL, nor why a request was
 // turned down: both can hold the caller's text.
-func (s *server) serve(route route, w http.ResponseWriter, r *http.Request) {
+func (s *Server) serve(route route, w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
 	body, err := s.run(route, w, r)
 	status, message := describe(err)
@@ -111,7 +113,7 @@ func (s *server) serve(route route, w http.ResponseWriter, r *http.Request) {
 	s.log.Log(r.Context(), level, "request", attrs...)
 }
 
-func (s *server) run(route route, w http.ResponseWriter, r *http.Request) (any, error) {
+func (s *Server) run(route route, w http.ResponseWriter, r *http.Request) (any, error) {
 	if err := s.tokens.admit(r, route.access); err != nil {
 		return nil, err
 	}

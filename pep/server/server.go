@@ -1,25 +1,27 @@
-package main
+// Package server decides actions over HTTP, on its own routes and on those of
+// OpenID AuthZEN 1.0. [Open] a Server, and then call [Server.Serve], or mount
+// [Server.Handler] in a server of your own. docs/server.md is its manual.
+package server
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"log/slog"
 	"sync"
-	"time"
 
+	"github.com/rungs/rungs/internal/disk"
+	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
-	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/ladder/observe"
-	"github.com/rungs/rungs/pep/internal/policyfile"
-	"github.com/rungs/rungs/pep/internal/state"
 )
 
-type server struct {
-	config config
+// A Server is an engine behind HTTP. It is safe for concurrent use.
+type Server struct {
+	config Config
 	log    *slog.Logger
 	tokens tokens
-	store  *state.Store
-	engine *ladder.Engine
+	engine *state.Engine
 	jwks   []byte
 
 	// current is held for reading while an action is built and decided, so that
@@ -28,91 +30,79 @@ type server struct {
 	directory directory
 }
 
-// open checks all that it can before it creates any file.
-func open(ctx context.Context, c config, log *slog.Logger) (s *server, err error) {
-	s = &server{config: c, log: log}
-	if err := c.check(); err != nil {
-		return nil, err
-	}
-	if s.tokens, err = newTokens(c.token, c.reviewerToken, log); err != nil {
-		return nil, err
-	}
-	var policy *ladder.Policy
-	if policy, s.directory, err = s.readFiles(); err != nil {
+// Open reads the policy and opens the store, but creates no file before it has
+// checked all that it can. A nil log is slog's default.
+func Open(ctx context.Context, c Config, log *slog.Logger) (*Server, error) {
+	log = cmp.Or(log, slog.Default())
+	tokens, err := newTokens(c.Token, c.ReviewerToken, log)
+	if err := cmp.Or(c.check(), err); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTime)
 	defer cancel()
-	if s.store, err = state.Open(ctx, c.store); err != nil {
+	s := &Server{config: c, log: log, tokens: tokens}
+	policy, people, err := s.readFiles(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.startEngine(policy); err != nil {
-		s.store.Close()
+	// There is no check, update or smart function, so a policy that names one is
+	// refused. AuthZEN's answers rely on that: those guards are all that Preview skips.
+	stored := state.Config{Store: c.Store, DigestKey: c.DigestKey, SigningKey: c.SigningKey, Sign: true, Classify: c.Classify}
+	if c.Observe {
+		stored.Observer = observe.New(c.Home)
+	}
+	s.directory = people
+	s.engine, err = state.Start(ctx, policy, stored)
+	if err != nil {
 		return nil, err
+	}
+	s.jwks, err = c.keySet(s.engine.SigningKey.Public())
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// startEngine registers no check, update or smart function, so a policy that
-// names one is refused here and on a reload. AuthZEN's answers rely on that:
-// those guards are all that Preview skips.
-func (s *server) startEngine(policy *ladder.Policy) error {
-	options, jwks, err := s.config.keys(s.store)
-	if err != nil {
-		return err
-	}
-	s.jwks, options = jwks, append(options, ladder.WithStore(s.store))
-	if s.config.observe {
-		options = append(options, ladder.WithObserver(observe.New(s.config.home)))
-	}
-	if s.config.classify {
-		options = append(options, ladder.WithClassifier(classify.New()))
-	}
-	if s.engine, err = ladder.New(policy, options...); err != nil {
-		return fmt.Errorf("%w\nThis server has no check, update or smart functions, and an Observer only with -observe", err)
-	}
-	return nil
-}
+// Close closes the store.
+func (s *Server) Close() error { return s.engine.Store.Close() }
 
-func (s *server) readFiles() (*ladder.Policy, directory, error) {
-	policy, err := policyfile.Load(s.config.policy)
+func (s *Server) readFiles(ctx context.Context) (*ladder.Policy, directory, error) {
+	policy, err := disk.LoadPolicy(ctx, s.config.Policy)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, warning := range policy.Warnings() {
-		s.log.Warn("the policy holds something that cannot apply", "file", warning.File, "line", warning.Line, "warning", warning.Message)
+	for _, warning := range disk.Warnings(policy) {
+		s.log.Warn("the policy has a warning", "warning", warning)
 	}
-	people, err := loadDirectory(s.config.directory)
+	people, err := loadDirectory(s.config.Directory)
 	return policy, people, err
 }
 
-// reload replaces both the policy and the directory, or neither.
-func (s *server) reload(ctx context.Context) error {
-	policy, people, err := s.readFiles()
+// Reload reads the policy and the directory again, replaces both or neither,
+// and logs which. The reason goes in the journal.
+func (s *Server) Reload(ctx context.Context, reason string) error {
+	policy, people, err := s.readFiles(ctx)
+	if err == nil {
+		err = s.replace(ctx, policy, people, reason)
+	}
 	if err != nil {
+		s.log.Error("reload failed: the old policy stays", "error", err)
 		return err
 	}
+	s.log.Info("reloaded", "policy", policy.Version())
+	return nil
+}
+
+func (s *Server) replace(ctx context.Context, policy *ladder.Policy, people directory, reason string) error {
 	s.current.Lock()
 	defer s.current.Unlock()
-	if policy.Version() != s.engine.Policy().Version() {
+	if old := s.engine.Policy(); policy.Version() != old.Version() {
 		ctx, cancel := context.WithTimeout(ctx, workTime)
 		defer cancel()
-		if err := s.engine.Swap(ctx, policy, "server", "SIGHUP"); err != nil {
+		if err := s.engine.Swap(ctx, policy, "server", reason); err != nil {
 			return err
 		}
 	}
 	s.directory = people
 	return nil
-}
-
-func (s *server) sweepHourly(ctx context.Context) {
-	for s.config.retain > 0 && ctx.Err() == nil {
-		if err := s.engine.Sweep(ctx, time.Now().Add(-s.config.retain)); err != nil && ctx.Err() == nil {
-			s.log.Error("cannot remove old records", "error", err)
-		}
-		select {
-		case <-time.After(time.Hour):
-		case <-ctx.Done():
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -22,26 +22,26 @@ var silent = slog.New(slog.DiscardHandler)
 
 func TestItDoesNotStart(t *testing.T) {
 	t.Parallel()
-	directory := func(text string) func(*config) {
-		return func(c *config) { c.directory = write(t, c.policy+".json", text) }
+	directory := func(text string) func(*Config) {
+		return func(c *Config) { c.Directory = write(t, c.Policy+".json", text) }
 	}
-	for cause, spoil := range map[string]func(*config){
-		"RUNGS_TOKEN is not set":      func(c *config) { c.token = " \n" },
-		"must differ":                 func(c *config) { c.reviewerToken = c.token + "\n" },
-		"policy.yaml:2:1":             func(c *config) { write(t, c.policy, "zone: z\ncolour: allow") },
-		"only with -observe":          func(c *config) { c.policy = "../../examples/policies/coding-agent.yaml" },
-		"cannot read the signing key": func(c *config) { c.signingKey = c.policy + ".absent" },
-		"-url":                        func(c *config) { c.url = "https://example.com/pdp" },
-		"go together":                 func(c *config) { c.tlsKey = "key.pem" },
-		"duplicate":                   directory(`{"ana": {}, "ana": {}}`),
-		"array of strings":            directory(`{"ana": {"roles": "admin"}}`),
-		"white space":                 directory(`{"ana": {"roles": ["admin "]}}`),
-		"spelt roles":                 directory(`{"ana": {"Roles": []}}`),
-		`"/ana" must be an object`:    directory(`{"ana": ["admin"]}`),
+	for cause, spoil := range map[string]func(*Config){
+		"RUNGS_TOKEN is not set":   func(c *Config) { c.Token = " \n" },
+		"must differ":              func(c *Config) { c.ReviewerToken = c.Token + "\n" },
+		"policy.yaml:2:1":          func(c *Config) { write(t, c.Policy, "zone: z\ncolour: allow") },
+		"only with -observe":       func(c *Config) { c.Policy = "../../examples/policies/coding-agent.yaml" },
+		"cannot read a key":        func(c *Config) { c.SigningKey = c.Policy + ".absent" },
+		"-url":                     func(c *Config) { c.URL = "https://example.com/pdp" },
+		"go together":              func(c *Config) { c.TLSKey = "key.pem" },
+		"duplicate":                directory(`{"ana": {}, "ana": {}}`),
+		"array of strings":         directory(`{"ana": {"roles": "admin"}}`),
+		"white space":              directory(`{"ana": {"roles": ["admin "]}}`),
+		"spelt roles":              directory(`{"ana": {"Roles": []}}`),
+		`"/ana" must be an object`: directory(`{"ana": ["admin"]}`),
 	} {
 		c := configFor(t, "zone: z")
 		spoil(&c)
-		if _, err := open(t.Context(), c, silent); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Open(t.Context(), c, silent); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %s", err, cause)
 		}
 	}
@@ -51,9 +51,9 @@ func TestItDoesNotStart(t *testing.T) {
 func TestNoPolicyWithAHostFunctionIsEverInForce(t *testing.T) {
 	c := startShop(t)
 	for _, guards := range []string{"[{check: f}]}}", "[{update: {fee: f}}]}}", "[{policy: m}]}}\nreusable: {m: {smart: f}}"} {
-		write(t, c.server.config.policy, "zone: shop\ndefault: allow\nactions: {pay: {guards: "+guards)
-		_, err := open(t.Context(), c.server.config, silent)
-		for _, err := range []error{err, c.server.reload(t.Context())} {
+		write(t, c.server.config.Policy, "zone: shop\ndefault: allow\nactions: {pay: {guards: "+guards)
+		_, err := Open(t.Context(), c.server.config, silent)
+		for _, err := range []error{err, c.server.Reload(t.Context(), "test")} {
 			if err == nil || !strings.Contains(err.Error(), "not registered") {
 				t.Errorf("with %s: %v", guards, err)
 			}
@@ -66,8 +66,8 @@ func TestKeysAndStateSurviveARestartAndARotation(t *testing.T) {
 	config := configFor(t, shop)
 	before := start(t, config)
 	held, old := before.resolve("refund", `{"amount": 300}`), before.send("", "GET /.well-known/jwks.json", "").body
-	path := before.server.store.Path
-	check(t, before.server.store.Close())
+	path := before.server.engine.Store.Path
+	check(t, before.server.engine.Store.Close())
 
 	after := start(t, config)
 	after.send("", "GET /.well-known/jwks.json", "").is(200, old)
@@ -76,7 +76,7 @@ func TestKeysAndStateSurviveARestartAndARotation(t *testing.T) {
 	}
 
 	check(t, os.Rename(path+".signing-key", path+".old"))
-	config.otherKeys = []string{path + ".old"}
+	config.PublishKeys = []string{path + ".old"}
 	rotated := start(t, config)
 	fresh := rotated.resolve("a", `{}`).Record
 	both, err := record.NewVerifier([]byte(rotated.send("", "GET /.well-known/jwks.json", "").body))
@@ -100,12 +100,12 @@ func TestReplicasOnPostgreSQLActAsOne(t *testing.T) {
 		t.Skip("PostgreSQL is not tested: RUNGS_POSTGRES is not set")
 	}
 	config := configFor(t, strings.Replace(shop, "zone: shop", "zone: shop-"+strings.ToLower(rand.Text()), 1))
-	keys := start(t, config).server.store.Path
-	config.store = address
-	if _, err := open(t.Context(), config, silent); err == nil || !strings.Contains(err.Error(), "-digest-key") {
+	keys := start(t, config).server.engine.Store.Path
+	config.Store = address
+	if _, err := Open(t.Context(), config, silent); err == nil || !strings.Contains(err.Error(), "-digest-key") {
 		t.Errorf("without keys: %v", err)
 	}
-	config.signingKey, config.digestKey = keys+".signing-key", keys+".digest-key"
+	config.SigningKey, config.DigestKey = keys+".signing-key", keys+".digest-key"
 	one, other := start(t, config), start(t, config)
 	review := one.resolve("refund", `{"amount": 300}`).Review
 	other.review("POST /v1/reviews/"+review+"/answer", `{"by": {"id": "fin", "roles": ["finance"]}, "approve": true}`).is(200)
@@ -117,7 +117,7 @@ func TestObserveAndClassify(t *testing.T) {
 	t.Parallel()
 	config := configFor(t, `{zone: z, default: allow, policies: [{id: p, rules: [
 		{id: keep, statement: Keep it., severity: hard_block, kinds: [delete], when: "resource.startsWith('/home/ana/')"}]}]}`)
-	config.observe, config.home, config.classify = true, "/home/ana", true
+	config.Observe, config.Home, config.Classify = true, "/home/ana", true
 	c := start(t, config)
 	c.call("POST /v1/resolve", action("Bash", `{"command": "rm ~/a"}`)).is(200, `"next":"refuse"`)
 	c.call("POST /v1/resolve", `{"principal": {"id": "a"}, "name": "delete_note", "args": {"path": "~/a"}}`).is(200, `"next":"refuse"`, "guessed_kind")
@@ -126,7 +126,7 @@ func TestObserveAndClassify(t *testing.T) {
 func TestOldRecordsAreRemoved(t *testing.T) {
 	c := startShop(t)
 	c.resolve("a", `{}`)
-	c.server.config.retain = time.Nanosecond
+	c.server.config.Retain = time.Nanosecond
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	go c.server.sweepHourly(ctx)
@@ -138,11 +138,11 @@ func TestHTTPS(t *testing.T) {
 	lender := httptest.NewTLSServer(nil) // of a certificate, and a client that trusts it
 	defer lender.Close()
 	config := c.server.config
-	config.listen = "127.0.0.1:0"
-	config.tlsCert, config.tlsKey = writeCertificate(t, config.policy, lender.TLS.Certificates[0])
+	config.Listen = "127.0.0.1:0"
+	config.TLSCert, config.TLSKey = writeCertificate(t, config.Policy, lender.TLS.Certificates[0])
 	listener, base, err := config.openListener(silent)
 	check(t, err)
-	web := &http.Server{Handler: c.server.routes(base)}
+	web := &http.Server{Handler: c.server.Handler(base)}
 	defer web.Close()
 	go func() { _ = web.Serve(listener) }()
 

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rungs/rungs/ladder"
 )
@@ -59,14 +60,15 @@ func check(t *testing.T, err error) {
 func write(t *testing.T, path, text string) string {
 	t.Helper()
 	check(t, os.WriteFile(path, []byte(text), 0o600))
+	check(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour))) // a new file would be waited for
 	return path
 }
 
-func configFor(t *testing.T, policy string) config {
+func configFor(t *testing.T, policy string) Config {
 	dir := t.TempDir()
-	return config{
-		policy: write(t, filepath.Join(dir, "policy.yaml"), policy), store: "sqlite:" + filepath.Join(dir, "state", "rungs.db"),
-		token: callerToken, reviewerToken: reviewerToken,
+	return Config{
+		Policy: write(t, filepath.Join(dir, "policy.yaml"), policy), Store: "sqlite:" + filepath.Join(dir, "state", "rungs.db"),
+		Token: callerToken, ReviewerToken: reviewerToken,
 	}
 }
 
@@ -95,16 +97,16 @@ type client struct {
 	http *http.Client
 	log  *logbook
 	// server is nil if it is another process.
-	server *server
+	server *Server
 }
 
-func start(t *testing.T, c config) client {
+func start(t *testing.T, c Config) client {
 	t.Helper()
 	log := new(logbook)
-	s, err := open(t.Context(), c, slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	s, err := Open(t.Context(), c, slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	check(t, err)
-	t.Cleanup(func() { s.store.Close() })
-	web := httptest.NewServer(s.routes("https://pdp.example.com"))
+	t.Cleanup(func() { s.Close() })
+	web := httptest.NewServer(s.Handler("https://pdp.example.com"))
 	t.Cleanup(web.Close)
 	return client{t, web.URL, web.Client(), log, s}
 }

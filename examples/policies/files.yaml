@@ -11,7 +11,14 @@ facts:
 
 actions:
   read_text_file: {kind: read}
+  read_media_file: {kind: read}
+  read_multiple_files: {kind: read}
   list_directory: {kind: read}
+  list_directory_with_sizes: {kind: read}
+  list_allowed_directories: {kind: read}
+  directory_tree: {kind: read}
+  search_files: {kind: read}
+  get_file_info: {kind: read}
   write_file: {kind: write}
   edit_file: {kind: write}
   move_file: {kind: write}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/rungs/rungs/ladder"
 )
 
 func check(t *testing.T, err error) {
@@ -21,23 +23,24 @@ func check(t *testing.T, err error) {
 
 func TestAllThatItCreatesIsPrivate(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new folder")
-	s, err := Open(t.Context(), "sqlite:"+filepath.Join(folder, "a?b#c%41.db"))
+	policy, err := ladder.Parse([]byte("zone: z"))
 	check(t, err)
+	engine, err := Start(t.Context(), policy, Config{Store: "sqlite:" + filepath.Join(folder, "a?b#c%41.db"), Sign: true})
+	check(t, err)
+	s := engine.Store
 	defer s.Close()
-	_, err = s.DigestKey("")
-	check(t, err)
-	_, err = s.SigningKey("")
-	check(t, err)
 	_, err = s.Get(t.Context(), "zone", []string{"key"})
 	check(t, err)
 
 	entries, err := os.ReadDir(folder)
-	if check(t, err); len(entries) != 5 {
+	check(t, err)
+	if len(entries) != 5 {
 		t.Errorf("want the database, its two journals and two keys: %v", entries)
 	}
 	for _, suffix := range []string{"", "-wal", "-shm", ".digest-key", ".signing-key", "/.."} {
 		info, err := os.Stat(filepath.Clean(s.Path + suffix))
-		if check(t, err); info.Mode().Perm()&0o077 != 0 {
+		check(t, err)
+		if info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has the mode %v", info.Name(), info.Mode())
 		}
 	}
@@ -65,17 +68,20 @@ func TestNoErrorQuotesAPassword(t *testing.T) {
 		"password=otter",
 		"sqlite:",
 	} {
-		if _, err := Open(t.Context(), address); err == nil || strings.Contains(err.Error(), "otter") {
+		if _, err := open(t.Context(), address); err == nil || strings.Contains(err.Error(), "otter") {
 			t.Errorf("%s: %v", address, err)
 		}
 	}
 }
 
 func TestThoseWhoStartTogetherGetOneKey(t *testing.T) {
-	path, keys := filepath.Join(t.TempDir(), "key"), make([][]byte, 8)
+	folder, keys := t.TempDir(), make([][]byte, 8)
 	var group sync.WaitGroup
 	for i := range keys {
-		group.Go(func() { keys[i], _ = DigestKey(path) })
+		group.Go(func() {
+			c, _ := InFolder(folder)
+			keys[i], _ = ReadDigestKey(c.DigestKey)
+		})
 	}
 	group.Wait()
 	for _, key := range keys {
@@ -87,7 +93,8 @@ func TestThoseWhoStartTogetherGetOneKey(t *testing.T) {
 
 func TestKeyFilesAsPeopleSaveThem(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "key")
-	key, err := SigningKey(path)
+	check(t, createOnce(path, newSigningKey))
+	key, err := ReadSigningKey(path)
 	check(t, err)
 	save := func(text string) {
 		check(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")), 0o600))
@@ -106,19 +113,19 @@ func TestKeyFilesAsPeopleSaveThem(t *testing.T) {
 	public, err := x509.MarshalPKIXPublicKey(key.Public())
 	check(t, err)
 	save(block("PUBLIC KEY", public))
-	if read, err := ReadPublicKey(path); err != nil || !read.Equal(key.Public()) {
+	if _, read, err := ReadKeyPair(path); err != nil || !read.Equal(key.Public()) {
 		t.Errorf("a public key: %v", err)
 	}
-	if _, err := SigningKey(path); err == nil {
-		t.Error("a public key was taken for a private one, or replaced")
+	if _, err := ReadSigningKey(path); err == nil {
+		t.Error("a public key was taken for a private one")
 	}
 
 	save("0123456789abcdef\n")
-	if read, err := DigestKey(path); err != nil || string(read) != "0123456789abcdef" {
+	if read, err := ReadDigestKey(path); err != nil || string(read) != "0123456789abcdef" {
 		t.Errorf("the digest key is %q: %v", read, err)
 	}
 	save("short\n")
-	if _, err := DigestKey(path); err == nil {
-		t.Error("a short key was taken, or replaced")
+	if _, err := ReadDigestKey(path); err == nil {
+		t.Error("a short key was taken")
 	}
 }

@@ -1,13 +1,9 @@
-// Package state opens what an enforcement point keeps between runs: its store,
-// with Open, and its keys, with DigestKey and SigningKey. Only the user can
-// read the files and folders that it creates.
 package state
 
 import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -31,10 +27,10 @@ type Store struct {
 	db   *sql.DB
 }
 
-// Open opens sqlite:PATH or postgres://..., and creates the file, its folder
+// open opens sqlite:PATH or postgres://..., and creates the file, its folder
 // and the tables if need be. No error quotes a PostgreSQL address, which may
 // hold a password.
-func Open(ctx context.Context, address string) (*Store, error) {
+func open(ctx context.Context, address string) (*Store, error) {
 	var s Store
 	var err error
 	switch scheme, path, _ := strings.Cut(address, ":"); {
@@ -47,13 +43,13 @@ func Open(ctx context.Context, address string) (*Store, error) {
 		err = errors.New("its address must be sqlite:PATH or postgres://USER@HOST/DATABASE")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the store: %w", err)
+		return nil, err
 	}
 	s.db.SetMaxOpenConns(maxConnections)
 	s.db.SetMaxIdleConns(maxConnections)
-	if s.Store, err = sqlstore.New(ctx, s.db); err != nil {
-		s.db.Close()
-		return nil, fmt.Errorf("cannot open the store: %w", err)
+	s.Store, err = sqlstore.New(ctx, s.db)
+	if err != nil {
+		return nil, errors.Join(err, s.db.Close())
 	}
 	return &s, nil
 }

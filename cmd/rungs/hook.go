@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"os"
+	"runtime/debug"
+
+	"github.com/rungs/rungs/pep/hook"
+)
+
+var hookCommand = command{
+	name: "hook", summary: "decide a coding agent's tool call; the agent runs this",
+	help: `Hook answers the event on standard input, which an agent sends before or after a
+tool call. To install it, see: rungs hook settings -h`,
+	define: func(flags *flag.FlagSet) runFunc {
+		new(hook.Config).Define(flags)
+		return func(context.Context, *console, []string) error { return usageError("give -agent") }
+	},
+}
+
+// answerEvent leaves the flags to the hook, which must refuse in the agent's
+// own form when they are wrong.
+func answerEvent(ctx context.Context, c *console, args []string) int {
+	if file, ok := c.stdin.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			c.note("there is no event on stdin; see rungs hook -h")
+			return exitTrouble
+		}
+	}
+	// An ordinary call then ends before the next collection, which saves a
+	// quarter of its time. The limit is soft, and keeps a large one in bounds.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(512 << 20)
+	return hook.Run(ctx, args, c.stdin, c.stdout, c.stderr)
+}
+
+var settingsCommand = command{
+	name: "hook settings", summary: "print the settings that put an agent behind the hook",
+	help: `Settings checks the policy, and prints JSON to merge into the settings of the
+agent that -agent names. It edits no configuration.`,
+	define: func(flags *flag.FlagSet) runFunc {
+		var config hook.Config
+		config.Define(flags)
+		return func(ctx context.Context, c *console, _ []string) error {
+			text, err := hook.Settings(ctx, config, c.stderr)
+			if err == nil {
+				c.say("%s", text)
+			}
+			return err
+		}
+	},
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/rungs/rungs/internal/state"
+	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/pep/mcpgate"
+	"github.com/rungs/rungs/pep/mcpproxy"
+)
+
+var mcpCommand = command{
+	name: "mcp", operands: "COMMAND [ARGUMENT...]", flagsFirst: true,
+	summary: "put an MCP server behind a policy",
+	help: `Mcp starts COMMAND, an MCP server that speaks on stdio, and decides each call to it
+by the policy that -policy names. A client starts this in the server's place.`,
+	define: func(f *flag.FlagSet) runFunc {
+		var p proxy
+		f.StringVar(&p.policy, "policy", "", "the policy `file` (required)")
+		f.StringVar(&p.state.Store, "store", "", "the store's `address`: sqlite:PATH or postgres://... (default: rungs/mcp.db in the user's configuration folder)")
+		f.StringVar(&p.state.DigestKey, "digest-key", "", digestKeyUsage)
+		f.StringVar(&p.caller.Principal.ID, "principal", "agent", "the `id` of who acts")
+		listVar(f, &p.caller.Principal.Roles, "role", "a `role` of the principal's")
+		p.caller.Scope = scopeFlag(f, "of every action")
+		f.StringVar(&p.caller.Session, "session", "", "the session's `id` (default: a new one)")
+		f.StringVar(&p.caller.Playbook, "playbook", "", "the `name` of the playbook that the session follows")
+		f.StringVar(&p.caller.Cwd, "cwd", "", "the absolute `folder` from which the server resolves relative paths (default: unknown)")
+		f.BoolVar(&p.observe, "observe", true, "take the paths, addresses and commands in a tool's arguments as its effects")
+		f.BoolVar(&p.state.Classify, "classify", false, "guess the kind of tools that the policy does not list")
+		return p.run
+	},
+}
+
+type proxy struct {
+	policy  string
+	state   state.Config
+	observe bool
+	// caller is what every action starts from.
+	caller ladder.Action
+}
+
+func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
+	if p.policy == "" || len(operands) == 0 || p.caller.Principal.ID == "" {
+		return usageError("give -policy and the server's command, and no empty -principal")
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A client that has gone must end the server too, and not only this process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	engine, err := p.start(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer engine.Store.Close()
+	p.caller.Session = cmp.Or(p.caller.Session, "mcp-"+rand.Text())
+	caller := func(context.Context, mcp.Request) (ladder.Action, error) { return p.caller, nil }
+
+	server := exec.Command(operands[0], operands[1:]...)
+	server.Stderr = c.stderr
+	// With a reviewer's token, the server's tools could approve their own calls.
+	server.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "RUNGS_TOKEN=") || strings.HasPrefix(setting, "RUNGS_REVIEWER_TOKEN=")
+	})
+	return mcpproxy.Relay(ctx, &mcp.StdioTransport{}, &mcp.CommandTransport{Command: server}, mcpgate.Middleware(engine.Engine, caller, c.logger()))
+}
+
+func (p *proxy) start(ctx context.Context, c *console) (*state.Engine, error) {
+	policy, err := c.loadPolicy(ctx, p.policy)
+	if err != nil {
+		return nil, err
+	}
+	// Not the working folder, which is often the very one that the model may write to.
+	if p.state.Store == "" {
+		folder, err := os.UserConfigDir()
+		if err != nil {
+			return nil, fmt.Errorf("give -store, since %w", err)
+		}
+		p.state.Store = "sqlite:" + filepath.Join(folder, "rungs", "mcp.db")
+	}
+	if p.observe {
+		p.state.Observer = mcpgate.Observer(homeFolder())
+	}
+	return state.Start(ctx, policy, p.state)
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rungs/rungs/ladder"
+)
+
+var reviewsCommand = command{
+	name: "reviews", summary: "list the reviews that wait for a person",
+	help: "Reviews lists the open reviews of the policy's zone, each with all that an answer is bound to.",
+	define: func(flags *flag.FlagSet) runFunc {
+		role := flags.String("role", "", "list only the reviews that await this `role`")
+		asJSON := flags.Bool("json", false, "print one JSON object a line")
+		return onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, _ []string) error {
+			waiting, err := engine.Reviews(ctx, *role)
+			for _, r := range waiting {
+				if *asJSON {
+					c.say("%s", jsonText(r))
+				} else {
+					showReview(c, r)
+				}
+			}
+			switch {
+			case *asJSON || err != nil:
+			case len(waiting) == 0:
+				c.line("No review is waiting in the zone %s.", engine.Policy().Zone())
+			default:
+				c.say("To answer, with the same flags for the policy and the state: rungs answer ID approve|deny")
+			}
+			return err
+		})
+	},
+}
+
+// showReview leaves out nothing that an approval is for.
+func showReview(c *console, r ladder.Review) {
+	a := r.Action
+	c.line("%s  %s", r.ID, r.Opened.Local().Format(time.DateTime))
+	c.line("  %s calls %s", a.Principal.ID, a.Name)
+	showValues(c, "    ", a.Args)
+	for p := a.Principal.OnBehalfOf; p != nil; p = p.OnBehalfOf {
+		showText(c, "  On behalf of: ", p.ID)
+	}
+	showText(c, "  Folder: ", a.Cwd)
+	showText(c, "  Session: ", a.Session)
+	showText(c, "  Playbook: ", a.Playbook)
+	showValues(c, "  Scope ", a.Scope)
+	showValues(c, "  Fact ", a.Facts)
+	for _, g := range r.Grounds {
+		showText(c, "  Why: ", strings.TrimSpace(g.Reason))
+		if !g.Hold {
+			c.line("  The answer will stand for %s on similar actions.", g.Rule)
+		}
+	}
+	showText(c, "  It awaits the roles: ", strings.Join(r.Awaiting, ", "))
+	if r.LetThrough {
+		c.say("  It has already been let through.")
+	}
+	c.say("")
+}
+
+func showValues[Value any](c *console, lead string, values map[string]Value) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		text, _ := any(values[name]).(string)
+		if text == "" {
+			text = jsonText(values[name])
+		}
+		showText(c, lead+name+": ", text)
+	}
+}
+
+// showText sets off the later lines of a text, so that none passes for ours.
+// It shows nothing of an empty one.
+func showText(c *console, lead, text string) {
+	for line := range strings.Lines(text) {
+		c.line("%s%s", lead, strings.TrimSuffix(line, "\n"))
+		lead = "      | "
+	}
+}

@@ -1,0 +1,38 @@
+// Package programtest builds the rungs program, for tests that start it.
+package programtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+)
+
+var (
+	folder string
+	build  = sync.OnceValues(func() ([]byte, error) {
+		const source = "../../cmd/rungs"
+		_, _ = os.ReadDir(source) // so that a change there runs cached tests again
+		return exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", folder, source).CombinedOutput()
+	})
+)
+
+// Main is the TestMain of a package directly under pep.
+func Main(m *testing.M) {
+	var err error
+	folder, err = os.MkdirTemp("", "rungs")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	m.Run()
+}
+
+// Path returns the program, which it builds the first time.
+func Path(t testing.TB) string {
+	if output, err := build(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return filepath.Join(folder, "rungs")
+}
