@@ -144,6 +144,7 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		"{zone: z, actions: {'a*': {guards: [{check: f}]}}}": true,
 
 		"{}":                                                           false,
+		"{zone: z, include: [{mode: monitor}]}":                        false,
 		"{zone: z, defaults: allow}":                                   false,
 		"{zone: z, default: deny}":                                     false,
 		withRule("when: true"):                                         false,

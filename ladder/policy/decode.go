@@ -31,6 +31,11 @@ func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
 			*v = severity.OneOf{l.text(n, at)}
 			return
 		}
+	case *Include:
+		if n.Kind != yaml.MappingNode {
+			v.File = l.text(n, at)
+			return
+		}
 	case *[]severity.Rule:
 		l.rules += len(n.Content)
 		if !l.within(at) {

@@ -11,7 +11,7 @@ type Document struct {
 	// Zone names the zone, and by default its namespace in a store.
 	Zone string `json:"zone" validate:"required"`
 	// Include lists files, relative to this one, whose lists and maps are added.
-	Include []string `json:"include,omitempty" validate:"dive,required"`
+	Include []Include `json:"include,omitempty" validate:"dive"`
 	// Default is for what no rule covers. Omitted: block.
 	Default severity.Default `json:"default,omitempty" validate:"omitempty,oneof=allow ask block"`
 	// Mode is inherited by policies and guards. Omitted: enforce.
@@ -36,4 +36,14 @@ type Document struct {
 	Reusable map[string]guards.Reusable `json:"reusable,omitempty" validate:"dive"`
 	// Playbooks names sets of tasks that a session must do in order.
 	Playbooks map[string]guards.Playbook `json:"playbooks,omitempty" validate:"dive"`
+}
+
+// An Include names a file to add. A policy file may give the name alone.
+type Include struct {
+	// File is a path, relative to the including file.
+	File string `json:"file" validate:"required"`
+	// Mode takes the place of the mode of that file, and of those it includes.
+	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor"`
+	// Delivery takes the place of their ask.delivery.
+	Delivery severity.Delivery `json:"delivery,omitempty" validate:"omitempty,oneof=platform agent both"`
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // A Fault is one thing that is wrong with a policy or, as a warning, one thing
-// in it that can never apply.
+// in it that is probably not meant.
 type Fault struct {
 	// File is empty for a policy that came from Parse or New.
 	File string `json:"file,omitempty"`

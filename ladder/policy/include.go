@@ -1,17 +1,14 @@
 package policy
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rungs/rungs/internal/yamltree"
-	"github.com/rungs/rungs/severity"
 )
 
 // A part is one file of a policy, or a Document that was built in Go.
@@ -24,23 +21,31 @@ type part struct {
 	// unreadable means that the text gave no document at all.
 	unreadable bool
 
-	includers []*part
+	inclusions []inclusion
 	// following is the file that this one is in the middle of including.
 	following *part
-	// inherited caches the Ask behaviour that the includers give.
-	inherited *severity.Behavior
+	// inherited caches what the inclusions give.
+	inherited *inheritance
+}
+
+// An inclusion is an entry that names a file, and the file that has the entry.
+type inclusion struct {
+	Include
+	by *part
 }
 
 func (p *part) top() *place { return &place{part: p} }
 
 // follow reads the files that p includes, and theirs, each once.
 func (l *loader) follow(p *part) {
-	for i, written := range p.doc.Include {
-		at := p.top().key("include").item(i)
+	for i, entry := range p.doc.Include {
+		at, written := p.top().key("include").item(i), entry.File
 		name := path.Join(path.Dir(p.name), written)
 		known := l.byName[name]
 		switch {
-		case l.overLimit || written == "":
+		case l.overLimit:
+		case written == "": // which is reported as missing
+			l.incomplete = true
 		case l.fsys == nil:
 			l.skipInclude(at, "include needs files to read from: use Load")
 		case path.IsAbs(written) || !fs.ValidPath(name):
@@ -48,14 +53,14 @@ func (l *loader) follow(p *part) {
 		case known == p || known != nil && known.following != nil:
 			l.fault(at, "the includes form a cycle: %s", includeCycle(known, p))
 		case known != nil:
-			known.includers = append(known.includers, p)
+			known.inclusions = append(known.inclusions, inclusion{entry, p})
 		default:
-			l.include(at, name)
+			l.include(entry, name, at)
 		}
 	}
 }
 
-func (l *loader) include(at *place, name string) {
+func (l *loader) include(entry Include, name string, at *place) {
 	data, err := yamltree.ReadFile(l.fsys, name, maxSize-l.size)
 	if err != nil {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
@@ -65,7 +70,7 @@ func (l *loader) include(at *place, name string) {
 		return
 	}
 	included := l.read(name, data)
-	included.includers = []*part{at.part}
+	included.inclusions = []inclusion{{entry, at.part}}
 	l.incomplete = l.incomplete || included.unreadable
 	at.part.following = included
 	l.follow(included)
@@ -83,23 +88,4 @@ func includeCycle(first, last *part) string {
 		names = append(names, p.name)
 	}
 	return strings.Join(append(names, last.name, first.name), " -> ")
-}
-
-// behavior returns the Ask behaviour of the file's policies. Among several
-// includers hold wins, so that the order of includes does not matter.
-func (p *part) behavior() severity.Behavior {
-	if p.doc.Ask.Behavior != "" {
-		return p.doc.Ask.Behavior
-	}
-	if p.inherited == nil {
-		var given []severity.Behavior
-		for _, includer := range p.includers {
-			given = append(given, includer.behavior())
-		}
-		p.inherited = new(cmp.Or(given...))
-		if slices.Contains(given, severity.Hold) {
-			*p.inherited = severity.Hold
-		}
-	}
-	return *p.inherited
 }

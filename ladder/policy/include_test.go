@@ -3,6 +3,7 @@ package policy_test
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -63,6 +64,53 @@ playbooks: {b: {tasks: [{id: t, action: tip, guards: [{check: h}]}]}}
 `,
 		"shop/parts/trial.json": `{"mode": "monitor", "ask": {"behavior": "hold", "delivery": "both"}, "policies": [{"id": "trial"}]}`,
 	})
+}
+
+func TestAnEntrySetsModeAndDelivery(t *testing.T) {
+	const set = "{file: company.yaml, mode: monitor, delivery: agent}"
+	for include, base := range map[string]string{
+		set:                 "mode: monitor, ask_delivery: agent",
+		set + ", base.yaml": "mode: enforce, ask_delivery: platform",
+		"base.yaml, " + set: "mode: enforce, ask_delivery: platform",
+	} {
+		policies := []string{"{id: company, mode: monitor, ask_delivery: agent}, {id: firm, mode: enforce, ask_delivery: both}", "{id: base, " + base + "}"}
+		if strings.HasPrefix(include, "base") {
+			slices.Reverse(policies)
+		}
+		sameAs(t, "{zone: shop, actions: {pay: {guards: [{check: f, mode: monitor}]}}, policies: ["+strings.Join(policies, ", ")+"]}", map[string]string{
+			"shop/main.yaml": "{zone: shop, include: [" + include + "]}",
+			"shop/base.yaml": "policies: [{id: base}]",
+			"shop/company.yaml": `
+mode: enforce
+include: [base.yaml]
+policies: [{id: company}, {id: firm, mode: enforce, ask_delivery: both}]
+actions: {pay: {guards: [{check: f}]}}
+`,
+		})
+	}
+}
+
+func TestFaultyEntries(t *testing.T) {
+	for entry, want := range map[string]string{
+		"{mode: monitor}":              `the key "file" is missing`,
+		"{file: a.yaml, mode: monitr}": `did you mean "monitor"`,
+		"{file: a.yaml, default: ask}": `unknown key "default"`,
+		"[a.yaml]":                     "must be text",
+	} {
+		p, err := policy.Load(files(map[string]string{"main.yaml": "{zone: z, include: [" + entry + "]}", "a.yaml": "{}"}), "main.yaml")
+		if faults := faultsOf(t, p, err); len(faults) != 1 || !strings.Contains(faults[0].Message, want) {
+			t.Errorf("%s: got %v", entry, faults)
+		}
+	}
+}
+
+func TestAStricterDefaultThatIsIgnoredIsAWarning(t *testing.T) {
+	for zone, want := range map[string]int{"allow": 1, "ask": 0, "block": 0} {
+		p, err := policy.Load(files(map[string]string{"main.yaml": "{zone: z, include: [a.yaml], default: " + zone + "}", "a.yaml": "default: ask"}), "main.yaml")
+		if err != nil || len(p.Warnings()) != want {
+			t.Errorf("default %s: got %v, %v", zone, p, err)
+		}
+	}
 }
 
 func TestAFileReachedTwiceIsAddedOnce(t *testing.T) {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -29,6 +28,7 @@ func (l *loader) merge() (doc *Document, patternOrder []string) {
 	for i, p := range l.parts {
 		if i > 0 {
 			p.stamp()
+			l.lintDefault(p)
 		}
 		doc.Policies = append(doc.Policies, p.doc.Policies...)
 		patternOrder = append(patternOrder, p.patterns()...)
@@ -53,23 +53,6 @@ func join[V any](l *loader, key string, of func(*Document) map[string]V) map[str
 		}
 	}
 	return joined
-}
-
-// stamp writes an included file's settings on its policies and guards, so that
-// whoever includes it cannot weaken them.
-func (p *part) stamp() {
-	mode := cmp.Or(p.doc.Mode, severity.Enforce)
-	for i := range p.doc.Policies {
-		policy := &p.doc.Policies[i]
-		policy.Mode = cmp.Or(policy.Mode, mode)
-		policy.AskBehavior = cmp.Or(policy.AskBehavior, p.behavior())
-		policy.AskDelivery = cmp.Or(policy.AskDelivery, p.doc.Ask.Delivery, severity.ToPlatform)
-	}
-	for _, list := range guardLists(&p.doc) {
-		for i := range list {
-			list[i].Mode = cmp.Or(list[i].Mode, mode)
-		}
-	}
 }
 
 // guardLists yields each list of guards with the name or pattern that it guards.

@@ -59,7 +59,7 @@ func TestNewFaults(t *testing.T) {
 	loop := map[string]any{}
 	loop["self"] = loop
 	doc := document()
-	doc.Zone, doc.Include = "", []string{"company.yaml"}
+	doc.Zone, doc.Include = "", []policy.Include{{File: "company.yaml"}}
 	doc.Policies[0].Rules[0].Actions = []string{}
 	doc.Policies[0].Rules[0].Statement = "caf\xe9"
 	doc.Policies[0].Rules[0].When = "facts.tier >"

@@ -30,6 +30,7 @@ func documentSchema(comments map[string]string) *schema {
 	// What the tags cannot say.
 	g.oneKind("Guard", "approval")
 	g.oneKind("Reusable", "smart")
+	s.Properties["include"].Items = &schema{AnyOf: []*schema{text(nil), reference("Include")}}
 	g.definitions["Rule"].DependencySchemas = map[string]*schema{"rows": {Not: &schema{AnyOf: eachRequired("scope", "when")}}}
 	g.definitions["Row"].Type, g.definitions["Row"].Types, g.definitions["Row"].MinProperties = "object", nil, new(1)
 	s.Properties["actions"].PatternProperties = map[string]*schema{
