@@ -74,6 +74,13 @@ func (r *run) member(from, key value, keyNode *node) value {
 	}
 	to := &trail{parent: from.from, node: keyNode}
 	if name, ok := key.v.(string); ok {
+		var doubt *Doubt
+		if r.isEmail(key) {
+			name, doubt = r.emailKey(from, name)
+		}
+		if doubt != nil {
+			return value{v: doubt}
+		}
 		return r.field(from, name, to)
 	}
 	index, ok := key.v.(number).index()

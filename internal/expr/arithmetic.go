@@ -1,76 +1,62 @@
 package expr
 
-import (
-	"math/bits"
-)
+import "math/bits"
 
-// A calculation gives a result, or words that say why there is none.
+// A calculation gives a result, or words that say why there is none. Each tries
+// 64-bit integers first, and leaves all else to calculateDecimal.
 type calculation func(a, b number) (number, string)
 
 var calculations = map[string]calculation{"+": add, "-": subtract, "*": multiply, "/": divide, "%": remainder}
 
-const (
-	overflows = "overflows 64 bits"
-	byZero    = "is a division by zero"
-)
+const byZero = "is a division by zero"
 
 func add(a, b number) (number, string) {
-	switch {
-	case a.wide() || b.wide():
-		return number{}, overflows
-	case !a.whole || !b.whole:
-		return bounded(floating(a.float + b.float))
-	case a.negative == b.negative:
-		sum, carry := bits.Add64(a.magnitude, b.magnitude, 0)
-		n, fits := signed(a.negative, sum)
-		return bounded(n, fits && carry == 0)
-	case a.magnitude < b.magnitude:
+	if !a.whole || !b.whole {
+		return calculateDecimal('+', a, b)
+	}
+	if a.magnitude < b.magnitude {
 		a, b = b, a
 	}
-	return bounded(signed(a.negative, a.magnitude-b.magnitude))
+	magnitude, carry := a.magnitude-b.magnitude, uint64(0)
+	if a.negative == b.negative {
+		magnitude, carry = bits.Add64(a.magnitude, b.magnitude, 0)
+	}
+	if n, fits := signed(a.negative, magnitude); fits && carry == 0 {
+		return n, ""
+	}
+	return calculateDecimal('+', a, b)
 }
 
-func subtract(a, b number) (number, string) {
-	if b.wide() {
-		return number{}, overflows
-	}
-	b.float, b.negative = -b.float, !b.negative
-	return add(a, b)
-}
+func subtract(a, b number) (number, string) { return add(a, b.negated()) }
 
 func multiply(a, b number) (number, string) {
-	if !a.whole || !b.whole {
-		return bounded(floating(a.float * b.float))
-	}
 	high, low := bits.Mul64(a.magnitude, b.magnitude)
-	n, fits := signed(a.negative != b.negative, low)
-	return bounded(n, fits && high == 0)
+	if n, fits := signed(a.negative != b.negative, low); a.whole && b.whole && fits && high == 0 {
+		return n, ""
+	}
+	return calculateDecimal('*', a, b)
 }
 
 func divide(a, b number) (number, string) {
-	switch {
-	case b.float == 0:
+	if b.isZero() {
 		return number{}, byZero
-	case a.whole && b.whole && a.magnitude%b.magnitude == 0:
-		return bounded(signed(a.negative != b.negative, a.magnitude/b.magnitude))
 	}
-	return bounded(floating(a.float / b.float))
+	if a.whole && b.whole && a.magnitude%b.magnitude == 0 {
+		if n, fits := signed(a.negative != b.negative, a.magnitude/b.magnitude); fits {
+			return n, ""
+		}
+	}
+	return calculateDecimal('/', a, b)
 }
 
 func remainder(a, b number) (number, string) {
 	switch {
 	case !a.whole || !b.whole:
 		return number{}, "needs two integers of at most 64 bits"
-	case b.magnitude == 0:
+	case b.isZero():
 		return number{}, byZero
 	}
-	return bounded(signed(a.negative, a.magnitude%b.magnitude))
-}
-
-func bounded(n number, ok bool) (number, string) {
-	if !ok || n.wide() {
-		return number{}, overflows
-	}
+	n, _ := signed(a.negative, a.magnitude%b.magnitude)
 	return n, ""
 }
 
@@ -79,46 +65,17 @@ func calculate(r *run, n *node, args []value) value {
 	if len(args) == 2 {
 		a = args[0].v.(number)
 	}
+	if !r.spend(a.cost() + b.cost()) {
+		return r.stopped()
+	}
 	result, fault := calculations[n.name](a, b)
+	return r.calculated(n, args, result, fault)
+}
+
+func (r *run) calculated(n *node, args []value, result number, fault string) value {
 	if fault != "" {
 		return r.fail("%s %s%s", n, fault, sourcesOf(n, args))
 	}
+	r.cost += result.cost()
 	return value{v: result}
-}
-
-// rounding returns a function such as math.ceil, which leaves an integer exact.
-func rounding(round func(float64) float64) function {
-	return func(_ *run, _ *node, args []value) value {
-		n := args[0].v.(number)
-		if !n.whole && !n.wide() {
-			n, _ = floating(round(n.float))
-		}
-		return value{v: n}
-	}
-}
-
-// extreme returns math.least for -1, and math.greatest for 1.
-func extreme(side int) function {
-	return func(r *run, n *node, args []value) value {
-		if kindOf(args[0].v) != listKind {
-			return args[0]
-		}
-		items, doubt := r.items(args[0])
-		if doubt != nil {
-			return value{v: doubt}
-		}
-		if len(items) == 0 {
-			return r.fail("%s is empty, so %s has no value", args[0].from, n.name)
-		}
-		best := items[0]
-		for _, item := range items {
-			if doubt := r.expect(item, numberKind); doubt != nil {
-				return value{v: doubt}
-			}
-			if item.v.(number).compare(best.v.(number)) == side {
-				best = item
-			}
-		}
-		return best
-	}
 }

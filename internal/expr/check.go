@@ -14,6 +14,7 @@ type checker struct {
 	locals   []local
 
 	lets      []*let
+	looseKeys []string
 	variables variableSet
 	letDepth  int
 	weight    int
@@ -28,7 +29,8 @@ const faultyLet = ", which is faulty"
 
 func (c *checker) source(src string) (*node, *sort) {
 	tree, problems := parse(src, c.env.outlines)
-	if c.problems = problems; tree == nil {
+	c.problems = problems
+	if tree == nil {
 		return nil, anySort
 	}
 	return tree, c.nullable(tree)
@@ -37,6 +39,7 @@ func (c *checker) source(src string) (*node, *sort) {
 func (c *checker) finish(src string, tree *node, result *sort) *Expr {
 	x := &Expr{env: c.env, src: src, lets: c.lets, variables: c.variables, kinds: result.kinds}
 	x.paths, x.valuePaths = c.env.pathsOf(tree)
+	x.looseKeys = slices.Compact(slices.Sorted(slices.Values(c.looseKeys)))
 	x.fast, x.fastValue = c.env.fastTest(tree), c.env.fastValue(tree)
 	return x
 }
@@ -61,7 +64,10 @@ func (c *checker) check(n *node) *sort {
 		if n.literal == nil {
 			return c.fail(n, "null counts as absent, so nothing equals it; test with has(), as in has(args.x)")
 		}
-		return sortOf(kindOf(n.literal))
+		if n.unsigned {
+			return unsignedSort.oneOf(n.literal)
+		}
+		return sortOf(kindOf(n.literal)).oneOf(n.literal)
 	case opName:
 		return c.name(n)
 	case opSelect:
@@ -73,9 +79,7 @@ func (c *checker) check(n *node) *sort {
 		c.check(n.args[0])
 		return boolSort
 	case opAnd, opOr:
-		c.expect(n.args[0], boolKind)
-		c.expect(n.args[1], boolKind)
-		return boolSort
+		return c.calendarLogic(n, c.expect(n.args[0], boolKind), c.expect(n.args[1], boolKind))
 	case opChoice:
 		c.expect(n.args[0], boolKind)
 		return c.nullable(n.args[1]).or(c.nullable(n.args[2]))
@@ -109,7 +113,8 @@ func (c *checker) name(n *node) *sort {
 	}
 	if v := variableNamed(n.name); v != nil {
 		n.op, n.variable = opVariable, v
-		if c.variables |= v.bit; v.bit&^c.allowed != 0 {
+		c.variables |= v.bit
+		if v.bit&^c.allowed != 0 {
 			c.fail(n, "%s can be read only %s", v.name, v.where)
 		}
 		return v.sort
@@ -148,6 +153,9 @@ func (c *checker) useLet(n *node, l *let) *sort {
 			c.fail(n, "the let %q reads %s, which can be read only %s", l.name, v.name, v.where)
 		}
 	}
+	if firstUse {
+		c.looseKeys = append(c.looseKeys, l.expr.looseKeys...)
+	}
 	c.variables |= l.expr.variables
 	c.weight = min(c.weight+l.weight, maxFastWeight+1)
 	if l.alias == nil {
@@ -161,8 +169,8 @@ func (c *checker) useLet(n *node, l *let) *sort {
 }
 
 func (c *checker) selection(n *node) *sort {
-	if field := n.args[1].literal; field == "Timestamp" || field == "Duration" {
-		if k, ok := typeNames[n.String()]; ok {
+	if field := n.args[1].literal; field == "Timestamp" || field == "Duration" || field == "IP" || field == "CIDR" {
+		if k, ok := typeNames[n.String()]; ok && !c.binds("net") {
 			n.op, n.name, n.literal, n.args = opLiteral, n.String(), k, nil
 			return sortOf(typeKind)
 		}
@@ -182,6 +190,9 @@ func (c *checker) member(n *node, from, key *sort) *sort {
 		return c.fail(n, wrongKind, n.args[0], from.kinds, want)
 	}
 	field, constant := n.args[1].literal.(string)
+	if constant && from.fields == nil && !n.isPath() {
+		c.looseKeys = append(c.looseKeys, field)
+	}
 	if from.fields == nil || !constant {
 		return from.items()
 	}
@@ -195,12 +206,16 @@ func (c *checker) list(n *node) *sort {
 	var item *sort
 	literals := make([]any, 0, len(n.args))
 	for _, arg := range n.args {
-		if item = item.or(c.check(arg)); arg.op == opLiteral {
+		item = item.or(c.check(arg))
+		if arg.op == opLiteral {
 			literals = append(literals, arg.literal)
 		}
 	}
 	if len(literals) == len(n.args) {
 		n.op, n.literal = opLiteral, literals
+		if item != nil {
+			item = item.oneOf(literals...)
+		}
 	}
 	return listOf(item)
 }

@@ -7,36 +7,15 @@ import (
 	"time"
 )
 
-func (c *checker) loop(n *node) *sort {
-	l := loops[n.name]
-	n.op = opLoop
-	over := c.expect(n.args[0], l.over)
-	arity := len(n.args) == 3 || len(n.args) == 4 && n.name == "map"
-	if !arity || n.args[1].op != opName {
-		return c.fail(n, "%s takes a name and an expression, as in items.%[1]s(x, ...)", n.name)
-	}
-	item := over.items()
-	switch {
-	case over.kinds == mapKind:
-		item = stringSort
-	case over.kinds&mapKind != 0:
-		item = anySort
-	}
-	c.locals = append(c.locals, local{n.args[1].name, item})
-	if len(n.args) == 4 {
-		c.expect(n.args[2], boolKind)
-	}
-	body := c.expect(n.args[len(n.args)-1], l.body)
-	c.locals = c.locals[:len(c.locals)-1]
-	return l.result(item, body)
-}
-
 func (c *checker) call(n *node) *sort {
 	if n.method && n.args[0].op == opName {
 		qualified := n.args[0].name + "." + n.name
 		if isNamespace(n.args[0].name) && (!c.binds(n.args[0].name) || overloadsOf(qualified) != nil) {
 			n.name, n.method, n.offset, n.args = qualified, false, n.args[0].offset, n.args[1:]
 		}
+	}
+	if n.name == "cel.bind" {
+		return c.bind(n)
 	}
 	if (n.name == "math.least" || n.name == "math.greatest") && len(n.args) > 1 {
 		list := newNode(opList, n.offset)
@@ -48,7 +27,8 @@ func (c *checker) call(n *node) *sort {
 		args[i] = c.check(arg)
 		kinds[i] = args[i].kinds
 	}
-	if n.overloads = overloadsOf(n.name); n.overloads == nil {
+	n.overloads = overloadsOf(n.name)
+	if n.overloads == nil {
 		return c.fail(n, "unknown function %q%s", n.name, suggestion(n.name, functionNames()))
 	}
 	var result *sort
@@ -61,7 +41,17 @@ func (c *checker) call(n *node) *sort {
 		return c.fail(n, "%s", misapplied(n, kinds, func(i int) string { return n.args[i].String() }))
 	}
 	c.operands(n, args)
-	return result
+	switch {
+	case n.name == "uint":
+		return unsignedSort
+	case strings.HasPrefix(n.name, "math.bit") && args[0].unsigned:
+		// A number has no type of its own, and only its spelling tells how to flip or shift it.
+		n.overloads = slices.DeleteFunc(slices.Clone(n.overloads), func(o overload) bool { return o.params[0] != uintKind })
+		return unsignedSort
+	case n.name == "+" && (args[0].wildcard || args[1].wildcard):
+		return &sort{kinds: result.kinds, wildcard: true}
+	}
+	return c.calendarCall(n, args, result)
 }
 
 func (c *checker) binds(name string) bool {
@@ -70,11 +60,11 @@ func (c *checker) binds(name string) bool {
 }
 
 func isNamespace(name string) bool {
-	return slices.Contains([]string{"math", "sets", "lists", "strings", "optional"}, name)
+	return slices.Contains([]string{"math", "sets", "lists", "strings", "optional", "regex", "ip", "base64", "cel"}, name)
 }
 
 func functionNames() []string {
-	names := slices.AppendSeq([]string{"has"}, maps.Keys(loops))
+	names := slices.AppendSeq([]string{"has", "cel.bind"}, maps.Keys(loops))
 	return slices.AppendSeq(slices.AppendSeq(names, maps.Keys(functions)), maps.Keys(library()))
 }
 
@@ -84,23 +74,28 @@ func (c *checker) operands(n *node, args []*sort) {
 	case "==", "!=", "<", "<=", ">", ">=":
 		c.comparison(n, args[0], args[1])
 	case "in":
+		if key, ok := n.args[0].literal.(string); ok && args[1].kinds&mapKind != 0 && !n.asksForKey() {
+			c.looseKeys = append(c.looseKeys, key)
+		}
 		if args[1].kinds == listKind {
 			c.comparison(n, args[0], args[1].items())
 		}
 	case "sets.contains", "sets.intersects", "sets.equivalent":
 		c.comparison(n, args[0].items(), args[1].items())
 	case "glob":
-		c.pattern(n, n.args[0], compileGlob)
-	case "matches":
-		c.pattern(n, n.args[1], compileRegexp)
-	case "timestamp", "duration":
-		if n.args[0].op != opLiteral {
+		c.glob(n, args[0], args[1])
+	case "matches", "find", "findAll", "regex.replace":
+		c.pattern(n, n.args[1], args[1], compileRegexp)
+	case "regex.extract", "regex.extractAll":
+		c.pattern(n, n.args[1], args[1], compileExtractor)
+	case "timestamp", "duration", "ip", "cidr", "url":
+		if n.args[0].op != opLiteral || n.method {
 			return
 		}
 		if v := (&run{in: &Input{}, maxCost: maxCost}).eval(n); v.doubt() == nil {
 			n.op, n.literal = opLiteral, v.v
 		} else {
-			c.fail(n.args[0], "%s is not a %s such as %s", n.args[0], n.name, timeExamples[n.name])
+			c.fail(n.args[0], "%s is not %s", n.args[0], examples[n.name])
 		}
 	default:
 		if strings.HasPrefix(n.name, "get") && len(n.args) == 2 && n.args[1].op == opLiteral {
@@ -109,7 +104,13 @@ func (c *checker) operands(n *node, args []*sort) {
 	}
 }
 
-var timeExamples = map[string]string{"timestamp": `"2026-03-01T09:00:00Z" or "2026-03-01"`, "duration": `"90s" or "36h"`}
+var examples = map[string]string{
+	"timestamp": `a timestamp such as "2026-03-01T09:00:00Z" or "2026-03-01"`,
+	"duration":  `a duration such as "90s" or "36h"`,
+	"ip":        `an IP address such as "192.0.2.1"`,
+	"cidr":      `a CIDR range such as "10.0.0.0/8"`,
+	"url":       `a URL such as "https://example.com/a"`,
+}
 
 func (c *checker) comparison(n *node, a, b *sort) {
 	for a.kinds == listKind && b.kinds == listKind {
@@ -121,19 +122,40 @@ func (c *checker) comparison(n *node, a, b *sort) {
 	for i, other := range []*sort{b, a} {
 		if text, ok := n.args[i].literal.(string); ok && other.kinds == timeKind {
 			if _, ok := parseTime(text); !ok {
-				c.fail(n.args[i], "%s is not a timestamp such as %s", n.args[i], timeExamples["timestamp"])
+				c.fail(n.args[i], "%s is not %s", n.args[i], examples["timestamp"])
 			}
 		}
 	}
 }
 
-func (c *checker) pattern(n, arg *node, compile func(string) (*pattern, error)) {
-	if text, ok := arg.literal.(string); ok {
-		var err error
-		if n.pattern, err = compile(text); err != nil {
-			c.fail(arg, "the pattern %s is faulty: %v", arg, err)
+// pattern compiles each literal that the argument of a call can be.
+func (c *checker) pattern(n, arg *node, of *sort, compile func(string) (*pattern, error)) {
+	for _, constant := range of.constants {
+		text, ok := constant.(string)
+		if !ok {
+			continue
+		}
+		p, err := compile(text)
+		if err != nil {
+			c.fail(arg, "the pattern %q is faulty: %v", text, err)
+		}
+		if arg.op == opLiteral || arg.op == opLet && len(of.constants) == 1 {
+			n.pattern = p
 		}
 	}
+}
+
+func (c *checker) glob(n *node, glob, path *sort) {
+	if path.wildcard && !glob.wildcard {
+		c.fail(n, "glob takes the pattern first and the path second; write glob(%s, %s)", n.args[1], n.args[0])
+		return
+	}
+	c.pattern(n, n.args[0], glob, func(text string) (*pattern, error) {
+		if strings.HasPrefix(text, "~") {
+			return nil, errHomePattern
+		}
+		return compileGlob(text)
+	})
 }
 
 // timeZone checks the literal in a call such as now.getHours("Europe/Paris").

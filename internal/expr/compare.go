@@ -1,82 +1,8 @@
 package expr
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
-	"time"
 )
-
-// An ordering is the outcomes of a comparison for which an operator holds.
-type ordering uint8
-
-const (
-	less ordering = 1 << iota
-	same
-	greater
-)
-
-var orderings = map[string]ordering{
-	"<": less, "<=": less | same, "==": same, "!=": less | greater, ">=": greater | same, ">": greater,
-}
-
-// holds takes -1, 0 or 1.
-func (o ordering) holds(order int) bool { return o>>(order+1)&1 != 0 }
-
-func parseTime(text string) (time.Time, bool) {
-	layout := time.RFC3339
-	if len(text) == len(time.DateOnly) {
-		layout = time.DateOnly
-	}
-	t, err := time.Parse(layout, text)
-	return t.UTC(), err == nil
-}
-
-func timeOf(v any) (time.Time, bool) {
-	if text, ok := v.(string); ok {
-		return parseTime(text)
-	}
-	t, ok := v.(time.Time)
-	return t, ok
-}
-
-// order compares two values that have an order.
-func (r *run) order(a, b value) (int, *Doubt) {
-	if !r.spend(itemCost + min(textLength(a), textLength(b))) {
-		return 0, r.stopped().doubt()
-	}
-	left, right := kindOf(a.v), kindOf(b.v)
-	if (left|right)&timeKind != 0 {
-		r.cost += textLength(a) + textLength(b)
-		x, isTime := timeOf(a.v)
-		if y, alsoTime := timeOf(b.v); isTime && alsoTime {
-			return x.Compare(y), nil
-		}
-	}
-	if left&right != 0 {
-		switch x := a.v.(type) {
-		case number:
-			return x.compare(b.v.(number)), nil
-		case string:
-			return cmp.Compare(x, b.v.(string)), nil
-		case bool:
-			return cmp.Compare(rank(x), rank(b.v.(bool))), nil
-		case []byte:
-			return bytes.Compare(x, b.v.([]byte)), nil
-		case time.Duration:
-			return cmp.Compare(x, b.v.(time.Duration)), nil
-		}
-		return 0, r.expect(a, orderedKind)
-	}
-	return 0, r.mismatch(a, b)
-}
-
-func rank(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
 
 func (r *run) mismatch(a, b value) *Doubt {
 	if a.from.root().op == opLiteral {
@@ -114,16 +40,28 @@ func (r *run) equal(a, b value) Result {
 		}
 		return r.equal(x.value, y.value)
 	case typeKind:
-		return Result{True: a.v.(kind)&b.v.(kind) != 0}
+		return Result{True: isSameType(a.v.(kind), b.v.(kind))}
+	case ipKind, cidrKind:
+		return Result{True: a.v == b.v}
+	case urlKind:
+		r.cost += (textLength(a) + textLength(b)) * builtByteCost
+		return Result{True: a.v.(address).String() == b.v.(address).String()}
+	case stringKind:
+		if !r.spend(itemCost + min(textLength(a), textLength(b))) {
+			return Result{Doubt: r.stopped().doubt()}
+		}
+		first, second := r.texts(a, b)
+		return Result{True: first == second}
 	}
-	order, doubt := r.order(a, b)
+	order, doubt := r.compare(a, b)
 	return Result{doubt == nil && order == 0, doubt}
 }
 
 func (r *run) equalMaps(a, b value) Result {
 	keys, doubt := r.keys(a)
 	others, otherDoubt := r.keys(b)
-	if doubt = doubt.Join(otherDoubt); doubt != nil || !slices.Equal(keys, others) {
+	doubt = doubt.Join(otherDoubt)
+	if doubt != nil || !slices.Equal(keys, others) {
 		return Result{Doubt: doubt}
 	}
 	left, right := a.from.at(someEntry), b.from.at(someEntry)
@@ -157,6 +95,7 @@ func (r *run) contains(list, item value) Result {
 	}
 	raws, doubt := known(list)
 	text, isText := item.v.(string)
+	isText = isText && !r.isEmail(item)
 	for i, raw := range raws {
 		if !r.spend(itemCost) {
 			return Result{Doubt: doubt.Join(r.stopped().doubt())}
@@ -183,8 +122,3 @@ func isIn(r *run, n *node, args []value) value {
 func isEqual(r *run, _ *node, args []value) value { return r.equal(args[0], args[1]).value() }
 
 func isUnequal(r *run, _ *node, args []value) value { return r.equal(args[0], args[1]).not().value() }
-
-func isOrdered(r *run, n *node, args []value) value {
-	order, doubt := r.order(args[0], args[1])
-	return unlessDoubt(orderings[n.name].holds(order), doubt)
-}

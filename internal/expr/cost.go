@@ -47,6 +47,8 @@ func textLength(v value) int {
 		return len(v)
 	case []byte:
 		return len(v)
+	case address:
+		return v.length
 	}
 	return 0
 }

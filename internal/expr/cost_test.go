@@ -41,6 +41,8 @@ func TestCostLimit(t *testing.T) {
 		args.items.join(args.text) == "" => COSTLY
 		args.text.indexOf(args.text + "b") > 0 => COSTLY
 		args.text.matches(args.text) || glob(args.text, args.text) => COSTLY
+		size(args.text.findAll("a*b|a")) > 0 => COSTLY
+		regex.replace(args.text, ".+", args.text.replace("a", r"\0")) == "" => COSTLY
 		text60 == "" => COSTLY
 		list60 == list60 => COSTLY
 		size(list60.flatten(99)) > 0 => COSTLY

@@ -143,10 +143,12 @@ func (e *Env) let(name string) *let {
 	if fault := letNameFault(name); fault != "" {
 		l.problems.add(0, "%q cannot name a let: %s", name, fault)
 	}
-	if l.depth = c.letDepth + 1; l.depth > maxLetDepth {
+	l.depth = c.letDepth + 1
+	if l.depth > maxLetDepth {
 		l.problems.add(0, "lets are nested deeper than the limit of %d", maxLetDepth)
 	}
-	if l.problems = l.problems.sorted(); len(l.problems) > 0 {
+	l.problems = l.problems.sorted()
+	if len(l.problems) > 0 {
 		return l
 	}
 	l.expr, l.sort, l.weight = c.finish(e.sources[name], tree, result), result, c.weight

@@ -87,6 +87,8 @@ func (r *run) compute(n *node) value {
 		return r.object(n)
 	case opLoop:
 		return r.loop(n)
+	case opBind:
+		return r.bind(n)
 	}
 	return r.call(n)
 }
@@ -165,7 +167,8 @@ func (r *run) object(n *node) value {
 			continue
 		}
 		name, _ := key.v.(string)
-		if doubt = doubt.Join(item.doubt()); doubt == nil && entries[name] != nil {
+		doubt = doubt.Join(item.doubt())
+		if doubt == nil && entries[name] != nil {
 			doubt = r.fail("%s repeats a key of a map", key.from).doubt()
 		}
 		entries[name] = item

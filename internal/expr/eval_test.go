@@ -126,11 +126,9 @@ func TestNumbers(t *testing.T) {
 		string(args.wide) == "18446744073709551617" && args.wide / 1e18 > 18 => true
 		args.tenth == 0.1 && 1e-999 > 0 && -7 % 2 == -1 => true
 		type(args.n) == int && type(args.n) == double && type(args.half) != int => true
-		args.wide + 0 == args.wider + 0 => error args.wide + 0 overflows 64 bits
-		math.abs(args.wide) == math.abs(args.wider) => error args.wide overflows 64 bits
-		args.max + 1 > 0 => error args.max + 1 overflows 64 bits
-		args.min - 1 < 0 => error args.min - 1 overflows 64 bits
-		args.max * 1.5 > 0 => error args.max * 1.5 overflows 64 bits
+		args.wide + 1 == args.wider && math.abs(args.wide) != math.abs(args.wider) => true
+		args.max + 2 == args.wide && args.min - 1 == -9223372036854775809 && args.max * 1.5 == 27670116110564327422.5 => true
+		"%d".format([args.wide]) == "" => error args.wide overflows 64 bits
 		args.half / 0.0 > 1 => error args.half / 0 is a division by zero
 		args.n % 0 == 1 => error args.n % 0 is a division by zero
 		args.half % 2 == 0 => error args.half % 2 needs two integers of at most 64 bits
@@ -138,7 +136,7 @@ func TestNumbers(t *testing.T) {
 		args.nan > 1 => error args.nan is not a finite number, nor any other JSON value
 		has(args.inf) => error args.inf is not a finite number, nor any other JSON value
 		double("NaN") > 1 => error double("NaN") is given a value that is malformed or out of range
-		math.sqrt(-1) > 1 => error math.sqrt(-1) is given a value that is malformed or out of range`)
+		math.sqrt(-1) > 1 => error math.sqrt(-1) is the root of a negative number`)
 }
 
 func TestNumberMeansTheSameHoweverSpelt(t *testing.T) {
@@ -170,6 +168,12 @@ func TestGlob(t *testing.T) {
 		glob("/etc/**", "/etc") && glob("/etc/**", "/etc/a/.b") && glob("**/.env", "/a/.env") && glob("*.{a,b}", ".x.b") => true
 		glob("/etc/**", "/etcetera") || glob("/etc/*", "/etc/a/b") => false
 		glob(args.text + "*", "zebras") => true`)
+}
+
+func TestRegularExpressions(t *testing.T) {
+	expectOfSample(t, `
+		"a12 b3".find("[0-9]+") == "12" && "a".find("b") == "" && "1 2 3".findAll("[0-9]", 2) == ["1", "2"] => true
+		regex.replace(args.text, "z", r"\1") == "" => error regex.replace(args.text, "z", "\\1") is given a value that is malformed or out of range`)
 }
 
 func TestDoubtsHoldNoFreeText(t *testing.T) {
@@ -218,6 +222,7 @@ func TestUnreadableEffects(t *testing.T) {
 		effect.operands.exists(o, o == "main") && !effect.operands.all(o, o == "push") => true
 		effect.operands.exists(o, o == "x") => unreadable effect.operands
 		effect.operands.all(o, o != "x") => unreadable effect.operands
+		effect.operands.exists(i, o, i == 1 && o == "main") => unreadable effect.operands
 		effect.operands.exists_one(o, o == "main") => unreadable effect.operands
 		size(effect.operands) == 2 => unreadable effect.operands
 		effect.operands == ["push", "main"] => unreadable effect.operands

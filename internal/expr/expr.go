@@ -15,6 +15,7 @@ type Expr struct {
 	src        string
 	paths      []*Path
 	valuePaths []*Path
+	looseKeys  []string
 	lets       []*let // those that it names itself
 	variables  variableSet
 	kinds      kind
@@ -67,6 +68,10 @@ func (x *Expr) Paths() []*Path { return x.paths }
 // ValuePaths is Paths without those that x only tests for presence, as has()
 // does. The caller must not change the slice.
 func (x *Expr) ValuePaths() []*Path { return x.valuePaths }
+
+// LooseKeys returns the constant keys that x selects or tests outside its Paths,
+// as price in args.items.all(i, i.price < 9). The caller must not change the slice.
+func (x *Expr) LooseKeys() []string { return x.looseKeys }
 
 // Reads reports whether x may read root.name, which it does if it uses root
 // whole. With an empty name, it reports whether x reads anything under root.

@@ -83,12 +83,14 @@ func TestNumbersRead(t *testing.T) {
 	in := sampleInput()
 	in.Facts["cards"], in.Numbers = object{secret: object{"balance": 31.75}}, &NumbersRead{}
 	for src, want := range map[string]string{
-		`facts.cards[args.text].balance < args.n`:                   "[{facts cards facts.cards[…].balance 31.75}]",
-		`facts.cards.all(k, facts.cards[k].balance > 0)`:            "[{facts cards facts.cards[…].balance 31.75}]",
-		`args.items.all(i, i.?qty.orValue(1) > 0)`:                  "[{args items args.items[0].qty 1} {args items args.items[2].qty 5}]",
-		`args["" + "n"] > args.?half.orValue(0)`:                    "[{args n args[…] 12}]",
-		`args.items.exists(i, !has(i.qty) && i.?qty.hasValue())`:    "[]",
-		`has(facts.cards[args.text].balance) && [1].all(n, n == 1)`: "[]",
+		`facts.cards[args.text].balance < args.n`:                             "[{facts cards facts.cards[…].balance 31.75}]",
+		`facts.cards.all(k, facts.cards[k].balance > 0)`:                      "[{facts cards facts.cards[…].balance 31.75}]",
+		`args.items.all(i, i.?qty.orValue(1) > 0)`:                            "[{args items args.items[0].qty 1} {args items args.items[2].qty 5}]",
+		`cel.bind(o, args.order, o.total + args.holed.slice(2, 3).sum() > 0)`: "[{args order args.order.total 80} {args holed args.holed[2] 3}]",
+		`args.order.all(k, v, v > 0)`:                                         "[{args order args.order[…] 80}]",
+		`args["" + "n"] > args.?half.orValue(0)`:                              "[{args n args[…] 12}]",
+		`args.items.exists(i, !has(i.qty) && i.?qty.hasValue())`:              "[]",
+		`has(facts.cards[args.text].balance) && [1].all(n, n == 1)`:           "[]",
 	} {
 		in.Numbers.Reset()
 		condition(t, NewEnv(nil), src).Test(in)
@@ -122,4 +124,25 @@ func TestDeclaredPaths(t *testing.T) {
 	expectOutcomes(t, NewEnv(nil), &Input{Args: args}, `
 		args.near == "b/c" => true
 		args.up.startsWith("/") => error args.up has a .. that cannot be resolved`)
+}
+
+func TestLooseKeys(t *testing.T) {
+	env := NewEnv(map[string]string{"cheap": "args.items.all(i, i.price < 9)"})
+	x := condition(t, env, `cheap && has(args.m[args.k].force) && "hold" in args.order && "a" in args && "-f" in effect.flags && effects.all(e, e.opaque)`)
+	if got := fmt.Sprint(x.LooseKeys()); got != "[force hold price]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNoResultIsNotAbsence(t *testing.T) {
+	in := &Input{NoResult: &Doubt{Error: "lost"}}
+	for _, src := range []string{`has(result.ok)`, `"ok" in result`, `result.?ok.orValue(true)`} {
+		x, err := NewEnv(nil).Condition(src, InEvidence)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := outcome(x.Test(in)); got != "error lost" {
+			t.Errorf("%s gives %s", src, got)
+		}
+	}
 }

@@ -1,8 +1,10 @@
 package expr
 
 import (
-	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/internal/typed"
 )
 
 // A fastOperand computes a value without allocating. It reports false for
@@ -64,13 +66,13 @@ func (e *Env) fastCall(n *node) fastTest {
 	case "!":
 		return mapped(e.fastTest(n.args[0]), func(holds bool) (bool, bool) { return !holds, true })
 	case "==", "!=", "<", "<=", ">", ">=":
-		return e.fastComparison(n.args[0], n.args[1], orderings[n.name])
+		return e.fastComparison(n)
 	case "in":
-		return e.fastIn(n.args[0], n.args[1])
+		return e.unlessEmail(n, e.fastIn(n.args[0], n.args[1]))
 	case "contains", "startsWith", "endsWith":
-		return fastSearch(e.fastText(n.args[0]), e.fastText(n.args[1]), n.args[1], searches[n.name])
+		return e.unlessEmail(n, fastSearch(e.fastText(n.args[0]), e.fastText(n.args[1]), n.args[1], searches[n.name]))
 	case "glob":
-		return fastMatch(e.fastText(n.args[1]), n.pattern)
+		return fastMatch(fastPath(e.fastText(n.args[1]), n.pattern), n.pattern)
 	case "matches":
 		return fastMatch(e.fastText(n.args[0]), n.pattern)
 	}
@@ -87,6 +89,22 @@ func fastSearch(text, part fastOperand[string], partNode *node, search func(text
 	return combined(text, part, func(text, part string) (bool, bool) { return search(text, part), true })
 }
 
+// fastPath resolves the path that a glob is to match.
+func fastPath(text fastOperand[string], glob *pattern) fastOperand[string] {
+	if text == nil || glob == nil {
+		return nil
+	}
+	return func(in *Input) (string, bool) {
+		written, ok := text(in)
+		cwd := in.action().Cwd
+		if !ok || glob.relative && cwd != "" {
+			return "", false
+		}
+		path, err := typed.ResolvePath(written, cwd)
+		return path, err == nil && !glob.cannotMatch(path)
+	}
+}
+
 func fastMatch(text fastOperand[string], p *pattern) fastTest {
 	if p == nil {
 		return nil
@@ -97,7 +115,8 @@ func fastMatch(text fastOperand[string], p *pattern) fastTest {
 	})
 }
 
-func (e *Env) fastComparison(a, b *node, o ordering) fastTest {
+func (e *Env) fastComparison(n *node) fastTest {
+	a, b, o := n.args[0], n.args[1], orderings[n.name]
 	switch literal := b.literal.(type) {
 	case number:
 		if fieldOf(a, "args") != "" { // the commonest of all, so it is one closure
@@ -109,11 +128,18 @@ func (e *Env) fastComparison(a, b *node, o ordering) fastTest {
 		}
 		return mapped(e.fastNumber(a), func(n number) (bool, bool) { return o.holds(n.compare(literal)), true })
 	case string:
-		return mapped(e.fastText(a), func(s string) (bool, bool) { return o.holds(cmp.Compare(s, literal)), true })
+		if !o.isEquality() {
+			return nil
+		}
+		return e.unlessEmail(n, mapped(e.fastText(a), func(s string) (bool, bool) { return (s == literal) == (o == same), true }))
+	}
+	var texts fastTest
+	if o.isEquality() { // their order depends on what they read as
+		texts = e.unlessEmail(n, compared(e.fastText(a), e.fastText(b), o, strings.Compare))
 	}
 	tests := slices.DeleteFunc([]fastTest{
 		compared(e.fastNumber(a), e.fastNumber(b), o, number.compare),
-		compared(e.fastText(a), e.fastText(b), o, cmp.Compare[string]),
+		texts,
 		compared(e.fastTest(a), e.fastTest(b), o, func(x, y bool) int { return rank(x) - rank(y) }),
 	}, func(test fastTest) bool { return test == nil })
 	if len(tests) == 0 {
@@ -167,11 +193,11 @@ func holdsText(text string, items []any) (holds, ok bool) {
 // literals returns the items of a literal list, if they are all of one type.
 func literals[T any](n *node) ([]T, bool) {
 	items, ok := n.literal.([]any)
-	typed := make([]T, len(items))
+	values := make([]T, len(items))
 	for i := 0; ok && i < len(items); i++ {
-		typed[i], ok = items[i].(T)
+		values[i], ok = items[i].(T)
 	}
-	return typed, ok
+	return values, ok
 }
 
 func (e *Env) fastHas(n *node) fastTest {
@@ -205,8 +231,8 @@ func asserted[T any](read fastOperand[any]) fastOperand[T] {
 	}
 	return func(in *Input) (T, bool) {
 		v, _ := read(in)
-		typed, ok := v.(T)
-		return typed, ok
+		value, ok := v.(T)
+		return value, ok
 	}
 }
 

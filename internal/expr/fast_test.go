@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/big"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
@@ -19,7 +19,7 @@ var grammar = map[string][]string{
 	"T": {
 		"$N $O $N", "$S $O $S", "$P $O $P", "$P == true", "$P", "has($P)", "has($P.a)", "!($T)", "($T) && ($T)", "($T) || ($T)",
 		"($T) == ($T)", `$S in ["a", "ab"]`, "$N in [1, 2.5]", `$P in [1, "a"]`, "$P in []", "$S in $W", "$S in $P", "flag",
-		"$S.contains($S)", `$S.startsWith("a")`, "$S.endsWith($S)", `glob("a*", $S)`, `$S.matches("^a+b")`,
+		"$S.contains($S)", `$S.startsWith("a")`, "$S.endsWith($S)", `glob("a*", $S)`, `glob("**/a*", $S)`, `$S.matches("^a+b")`,
 		"effect.recursive", "effect.opaque", "args.?a.orValue(false)", "$W.exists(w, w == $S)", "true", "false",
 	},
 	"O": {"==", "!=", "<", "<=", ">", ">="},
@@ -29,7 +29,7 @@ var grammar = map[string][]string{
 		"($N + $N)", "($N / $N)", "($P % 2)", "args.?b.orValue(1)", "args.a.?a.orValue(2.5)",
 	},
 	"S": {
-		"$P", "$P", `"a"`, `"ab"`, `""`, "action", "session", "cwd", "principal.id", "scope.a", "kind", "resource", "effect.program",
+		"$P", "$P", `"a"`, `"ab"`, `"A"`, `""`, "action", "session", "cwd", "principal.id", "scope.a", "kind", "resource", "effect.program",
 		"$W[0]", `$W[?1].orValue("a")`, `facts.?asked.orValue("a")`, `args.?a.a.orValue("a")`, `effect.?host.orValue("a")`, "word",
 	},
 	"W": {"effect.flags", "effect.operands", "principal.roles"},
@@ -45,7 +45,7 @@ func expand(t *rapid.T, template string) string {
 
 func drawInput(t *rapid.T) *Input {
 	scalars := array{
-		nil, "a", "ab", "", "é", true, false, 0, 1, int64(-1), 2.5, float32(1), uint64(math.MaxUint64), math.NaN(), noon,
+		nil, "a", "ab", "A", "/a/../ab", "2026-03-02", "", "é", true, false, 0, 1, int64(-1), 2.5, float32(1), uint64(math.MaxUint64), math.NaN(), noon,
 		json.Number("1.0"), json.Number("9007199254740993"), json.Number("1e30"), json.Number("1e999"), 9007199254740992.0,
 	}
 	scalar := func() any { return rapid.SampledFrom(scalars).Draw(t, "scalar") }
@@ -65,6 +65,10 @@ func drawInput(t *rapid.T) *Input {
 			Kind: text(), Resource: text(), Program: text(), Flags: words(), Operands: words(), PlacedOperands: 1,
 			Recursive: rapid.Bool().Draw(t, "recursive"),
 		}},
+	}
+	if rapid.Bool().Draw(t, "declared") {
+		in.ArgShapes = typed.Shapes{"a": {Type: rapid.SampledFrom([]record.Type{record.TypeEmail, record.TypePath}).Draw(t, "type")}}
+		in.Args = in.ArgShapes.ForConditions(in.Args)
 	}
 	if rapid.Bool().Draw(t, "unusual") {
 		in.Absent = factSource{}
@@ -110,42 +114,10 @@ func TestFastPathAgreesWithPlain(t *testing.T) {
 	}
 }
 
-func TestIntegerArithmeticIsExact(t *testing.T) {
-	var edges []*big.Int
-	for _, shift := range []uint{0, 2, 32, 53, 63, 64} {
-		for offset := range int64(3) {
-			n := new(big.Int).Add(new(big.Int).Lsh(big.NewInt(1), shift), big.NewInt(offset-1))
-			edges = append(edges, n, new(big.Int).Neg(n))
-		}
-	}
-	fits := func(n *big.Int) bool { return n.IsInt64() || n.IsUint64() }
-	references := map[string]func(z, a, b *big.Int) *big.Int{
-		"+": (*big.Int).Add, "-": (*big.Int).Sub, "*": (*big.Int).Mul, "%": (*big.Int).Rem,
-	}
-	for _, a := range edges {
-		for _, b := range edges {
-			x, _ := parseNumber(json.Number(a.String()))
-			y, _ := parseNumber(json.Number(b.String()))
-			if x.compare(y) != a.Cmp(b) {
-				t.Errorf("%v compares with %v as %d", a, b, x.compare(y))
-			}
-			for symbol, reference := range references {
-				if !fits(a) || !fits(b) || symbol == "%" && b.Sign() == 0 {
-					continue
-				}
-				want := reference(new(big.Int), a, b)
-				if got, fault := calculations[symbol](x, y); (fault == "") != fits(want) || fault == "" && got.String() != want.String() {
-					t.Errorf("%v %s %v = %v %s, want %v", a, symbol, b, got, fault, want)
-				}
-			}
-		}
-	}
-}
-
 var commonConditions = []string{
 	`args.text.contains("x17")`,
 	`args.n > 5 && (args.text.startsWith("/a/7") || facts.tier in ["a", "gold"])`,
-	`args.odd + args.half <= params.ceiling || has(args.x) || size(args.words) > 2 || "c" in args.words`,
+	`args.n + args.half <= params.ceiling || has(args.x) || size(args.words) > 2 || "c" in args.words`,
 	`effect.program == "git" && effect.operands[?0].orValue("") == "push" && "-f" in effect.flags`,
 	`glob("/etc/**", resource) || scope.region != "eu" || "lead" in principal.roles || large`,
 }

@@ -60,7 +60,12 @@ func (p *Path) reader() fastOperand[any] {
 	case p.Root == "params":
 		return func(in *Input) (any, bool) { return descend(in.Params, keys) }
 	case p.Root == "result":
-		return func(in *Input) (any, bool) { return descend(in.Result, keys) }
+		return func(in *Input) (any, bool) {
+			if in.NoResult != nil {
+				return nil, false
+			}
+			return descend(in.Result, keys)
+		}
 	case p.Root == "principal" && name == "attrs":
 		return func(in *Input) (any, bool) { return descend(in.action().Principal.Attrs, keys[1:]) }
 	case p.Root == "facts" && name != "":

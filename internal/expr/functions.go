@@ -1,11 +1,10 @@
 package expr
 
 import (
-	"math"
-	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
+	"net/url"
+
+	"github.com/cockroachdb/apd/v3"
+	"github.com/google/cel-go/common/types"
 )
 
 const sizedKind = stringKind | bytesKind | listKind | mapKind
@@ -17,6 +16,7 @@ var (
 	toTime     = gives(sortOf(timeKind))
 	toDuration = gives(sortOf(durationKind))
 	toList     = gives(listOf(nil))
+	toWords    = gives(wordsSort)
 	toOptional = gives(optionalOf(nil))
 
 	arithmetic = global(calculate, toNumber, numberKind, numberKind)
@@ -25,6 +25,8 @@ var (
 )
 
 func toSameList(args []*sort) *sort { return listOf(args[0].item) }
+
+func toItem(args []*sort) *sort { return args[0].items() }
 
 func toOptionalItem(args []*sort) *sort { return optionalOf(args[0].item) }
 
@@ -57,21 +59,48 @@ var functions = map[string][]overload{
 	"size":     {global(size, toNumber, sizedKind), method(size, toNumber, sizedKind)},
 	"contains": searching, "startsWith": searching, "endsWith": searching,
 	"matches": {method(matches, toBool, stringKind, stringKind), global(matches, toBool, stringKind, stringKind)},
+	"fold":    {method(fold, toString, stringKind)},
 	"glob":    {global(glob, toBool, stringKind, stringKind)},
 
+	"find":             {method(findFirst, toString, stringKind, stringKind)},
+	"findAll":          {method(findAll, toWords, stringKind, stringKind), method(findAll, toWords, stringKind, stringKind, intKind)},
+	"regex.extract":    {global(extractFirst, gives(optionalOf(stringSort)), stringKind, stringKind)},
+	"regex.extractAll": {global(extractAll, toWords, stringKind, stringKind)},
+	"regex.replace": {
+		global(replaceMatches, toString, stringKind, stringKind, stringKind),
+		global(replaceMatches, toString, stringKind, stringKind, stringKind, intKind),
+	},
+
+	"url":            {global(urlOf, gives(sortOf(urlKind)), stringKind)},
+	"isURL":          {global(isURL, toBool, stringKind)},
+	"getScheme":      urlPart(func(u *url.URL) string { return u.Scheme }),
+	"getHost":        urlPart(func(u *url.URL) string { return u.Host }),
+	"getHostname":    urlPart((*url.URL).Hostname),
+	"getPort":        urlPart((*url.URL).Port),
+	"getEscapedPath": urlPart((*url.URL).EscapedPath),
+	"getQuery":       {method(urlQuery, gives(&sort{kinds: mapKind, item: wordsSort}), urlKind)},
+
+	"int":       {global(conversion(intKind), toNumber, numberKind), global(convertTo(types.IntType), toNumber, stringKind|timeKind)},
+	"uint":      {global(conversion(uintKind), toNumber, numberKind), global(convertTo(types.UintType), toNumber, stringKind)},
 	"dyn":       {global(identity, gives(anySort), anyKind).onPartial()},
 	"type":      {global(typeOf, gives(sortOf(typeKind)), anyKind)},
 	"double":    {global(identity, toNumber, numberKind), global(parseDouble, toNumber, stringKind)},
-	"string":    {global(stringOf, toString, orderedKind)},
+	"string":    {global(stringOf, toString, orderedKind|ipKind|cidrKind|urlKind)},
 	"timestamp": {global(timestampOf, toTime, timeKind|stringKind|intKind)},
 
-	"math.ceil":     {global(rounding(math.Ceil), toNumber, numberKind)},
-	"math.floor":    {global(rounding(math.Floor), toNumber, numberKind)},
-	"math.round":    {global(rounding(math.Round), toNumber, numberKind)},
-	"math.trunc":    {global(rounding(math.Trunc), toNumber, numberKind)},
-	"math.least":    {global(extreme(-1), toNumber, numberKind|listKind)},
-	"math.greatest": {global(extreme(1), toNumber, numberKind|listKind)},
+	"math.ceil":     {global(rounding(apd.RoundCeiling), toNumber, numberKind)},
+	"math.floor":    {global(rounding(apd.RoundFloor), toNumber, numberKind)},
+	"math.round":    {global(rounding(apd.RoundHalfUp), toNumber, numberKind)},
+	"math.trunc":    {global(rounding(apd.RoundDown), toNumber, numberKind)},
+	"math.abs":      {global(numeric(0, absolute), toNumber, numberKind)},
+	"math.sign":     {global(numeric(0, signOf), toNumber, numberKind)},
+	"math.sqrt":     {global(numeric(200, number.squareRoot), toNumber, numberKind)},
+	"math.least":    {global(extreme(-1, numberKind), toNumber, numberKind|listKind)},
+	"math.greatest": {global(extreme(1, numberKind), toNumber, numberKind|listKind)},
 
+	"sum":             {method(sum, gives(&sort{kinds: numberKind | durationKind}), listKind)},
+	"min":             {method(extreme(-1, orderedKind), toItem, listKind)},
+	"max":             {method(extreme(1, orderedKind), toItem, listKind)},
 	"lists.range":     {global(numbersBelow, gives(listOf(numberSort)), uintKind)},
 	"slice":           {method(slice, toSameList, listKind, uintKind, uintKind)},
 	"reverse":         {method(reverseList, toSameList, listKind), method(reverseText, toString, stringKind)},
@@ -90,90 +119,9 @@ var functions = map[string][]overload{
 	"optional.unwrap":         {global(unwrap, toList, listKind)},
 	"unwrapOpt":               {method(unwrap, toList, listKind)},
 	"hasValue":                {method(hasValue, toBool, optionalKind)},
-	"value":                   {method(valueOf, func(args []*sort) *sort { return args[0].items() }, optionalKind)},
+	"value":                   {method(valueOf, toItem, optionalKind)},
 	"or":                      {method(fallback, toOptional, optionalKind, optionalKind)},
 	"orValue": {
 		method(fallback, func(args []*sort) *sort { return args[0].items().or(args[1]) }, optionalKind, anyKind).onPartial(),
 	},
-}
-
-func negate(_ *run, _ *node, args []value) value { return value{v: !args[0].v.(bool)} }
-
-func identity(_ *run, _ *node, args []value) value { return args[0] }
-
-func typeOf(_ *run, _ *node, args []value) value { return value{v: kindOf(args[0].v)} }
-
-func concatenate(r *run, _ *node, args []value) value {
-	if !r.spend(product(textLength(args[0])+textLength(args[1]), builtByteCost)) {
-		return r.stopped()
-	}
-	if text, ok := args[0].v.(string); ok {
-		return value{v: text + args[1].v.(string)}
-	}
-	return value{v: slices.Concat(args[0].v.([]byte), args[1].v.([]byte))}
-}
-
-func size(r *run, _ *node, args []value) value {
-	switch v := args[0].v.(type) {
-	case string:
-		if !r.spend(len(v)) {
-			return r.stopped()
-		}
-		return value{v: integer(utf8.RuneCountInString(v))}
-	case []byte:
-		return value{v: integer(len(v))}
-	case []any:
-		return value{v: integer(len(v))}
-	}
-	keys, doubt := r.keys(args[0])
-	return unlessDoubt(integer(len(keys)), doubt)
-}
-
-var searches = map[string]func(text, part string) bool{
-	"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
-}
-
-func search(r *run, n *node, args []value) value {
-	text, part := args[0].v.(string), args[1].v.(string)
-	cost := len(part)
-	if n.name == "contains" {
-		cost += len(text)
-	}
-	if !r.spend(cost) {
-		return r.stopped()
-	}
-	return value{v: searches[n.name](text, part)}
-}
-
-func reverseText(r *run, _ *node, args []value) value {
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
-	runes := []rune(args[0].v.(string))
-	slices.Reverse(runes)
-	return value{v: string(runes)}
-}
-
-func isZero(v any) bool {
-	switch v := v.(type) {
-	case bool:
-		return !v
-	case number:
-		return v.whole && v.magnitude == 0
-	case string:
-		return v == ""
-	case []byte:
-		return len(v) == 0
-	case []any:
-		return len(v) == 0
-	case map[string]any:
-		return len(v) == 0
-	case map[string]string:
-		return len(v) == 0
-	case time.Time:
-		return v.IsZero()
-	case time.Duration:
-		return v == 0
-	}
-	return false
 }

@@ -36,6 +36,8 @@ type Input struct {
 	Effect *Effect
 	// Result is what an action returned. Only evidence reads it.
 	Result any
+	// NoResult, if not nil, is what any read of the result gives, also under has().
+	NoResult *Doubt
 
 	// Numbers, if not nil, gathers the numbers that loops and computed keys read.
 	Numbers *NumbersRead

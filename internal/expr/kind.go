@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // A kind is a set of types. A number has each numeric type that can hold it.
-type kind uint16
+type kind uint32
 
 const (
 	boolKind kind = 1 << iota
@@ -24,7 +25,12 @@ const (
 	mapKind
 	optionalKind
 	typeKind
+	ipKind
+	cidrKind
+	urlKind
 	nullKind
+	// ofValue marks the result of type(), as against the name of a type.
+	ofValue
 
 	numberKind  = intKind | uintKind | doubleKind
 	orderedKind = boolKind | numberKind | stringKind | bytesKind | timeKind | durationKind
@@ -36,6 +42,17 @@ var typeNames = map[string]kind{
 	"bool": boolKind, "int": intKind, "uint": uintKind, "double": doubleKind, "string": stringKind,
 	"bytes": bytesKind, "list": listKind, "map": mapKind, "optional_type": optionalKind, "type": typeKind,
 	"google.protobuf.Timestamp": timeKind, "google.protobuf.Duration": durationKind,
+	"net.IP": ipKind, "net.CIDR": cidrKind,
+}
+
+// isSameType compares two types. A number is of each named type that can hold
+// it, and two numbers are of one type if both or neither are integers.
+func isSameType(a, b kind) bool {
+	const integerKind = intKind | uintKind
+	if a&b&ofValue != 0 && (a&integerKind == 0) != (b&integerKind == 0) {
+		return false
+	}
+	return a&b&^ofValue != 0
 }
 
 func (k kind) String() string {
@@ -48,7 +65,7 @@ func (k kind) String() string {
 	var names []string
 	for i, name := range [...]string{
 		"a bool", "a number", "", "", "a string", "bytes", "a timestamp", "a duration",
-		"a list", "a map", "an optional", "a type", "null",
+		"a list", "a map", "an optional", "a type", "an IP address", "a CIDR range", "a URL", "null",
 	} {
 		if k&(1<<i) != 0 {
 			names = append(names, name)
@@ -98,54 +115,12 @@ func kindOf(v any) kind {
 		return optionalKind
 	case kind:
 		return typeKind
+	case netip.Addr:
+		return ipKind
+	case netip.Prefix:
+		return cidrKind
+	case address:
+		return urlKind
 	}
 	return nullKind
-}
-
-// A sort is what is known of a value before it is evaluated.
-type sort struct {
-	kinds  kind
-	item   *sort            // of a list, a map or an optional; nil if unknown
-	name   string           // of a map with fixed fields
-	fields map[string]*sort // nil unless they are fixed
-}
-
-var (
-	anySort    = &sort{kinds: anyKind}
-	boolSort   = &sort{kinds: boolKind}
-	numberSort = &sort{kinds: numberKind}
-	stringSort = &sort{kinds: stringKind}
-	mapSort    = &sort{kinds: mapKind}
-	wordsSort  = listOf(stringSort)
-)
-
-func listOf(item *sort) *sort { return &sort{kinds: listKind, item: item} }
-
-func optionalOf(item *sort) *sort { return &sort{kinds: optionalKind, item: item} }
-
-func sortOf(k kind) *sort {
-	switch {
-	case k == boolKind:
-		return boolSort
-	case k == stringKind:
-		return stringSort
-	case k&^numberKind == 0:
-		return numberSort
-	}
-	return &sort{kinds: k}
-}
-
-func (s *sort) items() *sort {
-	if s.item == nil {
-		return anySort
-	}
-	return s.item
-}
-
-// or returns what is known of a value that is of either sort. s may be nil.
-func (s *sort) or(other *sort) *sort {
-	if s == nil || s == other {
-		return other
-	}
-	return &sort{kinds: s.kinds | other.kinds}
 }

@@ -2,7 +2,7 @@ package expr
 
 import (
 	"cmp"
-	"encoding/json"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +16,10 @@ import (
 	"github.com/google/cel-go/ext"
 )
 
-// library holds cel-go's standard, string and math functions. It never changes,
-// and is built only if a policy needs it.
+// library holds cel-go's standard, string, math, network and base64 functions. It
+// never changes, and is built only if a policy needs it.
 var library = sync.OnceValue(func() map[string][]overload {
-	env, err := cel.NewEnv(ext.Strings(), ext.Math())
+	env, err := cel.NewEnv(ext.Strings(), ext.Math(), ext.Network(), ext.Encoders(ext.EncodersVersion(0)))
 	if err != nil {
 		return nil
 	}
@@ -79,7 +79,7 @@ func libraryFunction(binding *celfunctions.Overload, params []kind) function {
 			} else if ok && params[i] == doubleKind {
 				v = n.float
 			}
-			converted[i] = types.DefaultTypeAdapter.NativeToValue(v)
+			converted[i] = toCEL(v)
 		}
 		switch {
 		case len(args) == 1 && binding.Unary != nil:
@@ -116,11 +116,11 @@ func libraryCost(name string, args []value) int {
 func (r *run) celScalar(v value) (any, *Doubt) {
 	if n, ok := v.v.(number); ok {
 		if n.wide() { // it would be rounded to the same as its neighbours
-			return nil, r.fail("%s %s", v.from, overflows).doubt()
+			return nil, r.fail("%s overflows 64 bits", v.from).doubt()
 		}
 		return n.native(), nil
 	}
-	return v.v, r.expect(v, orderedKind)
+	return v.v, r.expect(v, orderedKind|ipKind|cidrKind)
 }
 
 // libraryResult drops the text of an error, since cel-go's quote values.
@@ -140,6 +140,10 @@ func fromCEL(v ref.Val) any {
 	switch v := v.(type) {
 	case types.Bool, types.String, types.Bytes, types.Duration:
 		return v.Value()
+	case ext.IP:
+		return v.Addr
+	case ext.CIDR:
+		return v.Prefix
 	case types.Timestamp:
 		return v.UTC()
 	case types.Int, types.Uint, types.Double:
@@ -154,50 +158,12 @@ func fromCEL(v ref.Val) any {
 	return nil
 }
 
-func toCEL(v value) ref.Val { return types.DefaultTypeAdapter.NativeToValue(v.v) }
-
-func addTimes(r *run, n *node, args []value) value {
-	return r.libraryResult(n, args, toCEL(args[0]).(traits.Adder).Add(toCEL(args[1])))
-}
-
-func subtractTimes(r *run, n *node, args []value) value {
-	return r.libraryResult(n, args, toCEL(args[0]).(traits.Subtractor).Subtract(toCEL(args[1])))
-}
-
-func stringOf(r *run, n *node, args []value) value {
-	switch v := args[0].v.(type) {
-	case string:
-		return args[0]
-	case number:
-		return value{v: v.String()}
+func toCEL(v any) ref.Val {
+	switch v := v.(type) {
+	case netip.Addr:
+		return ext.IP{Addr: v}
+	case netip.Prefix:
+		return ext.CIDR{Prefix: v}
 	}
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
-	return r.libraryResult(n, args, toCEL(args[0]).ConvertToType(types.StringType))
-}
-
-func parseDouble(r *run, n *node, args []value) value {
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
-	if text := args[0].v.(string); json.Valid([]byte(text)) {
-		if exact, ok := parseNumber(json.Number(text)); ok {
-			return value{v: exact}
-		}
-	}
-	return r.libraryResult(n, args, toCEL(args[0]).ConvertToType(types.DoubleType))
-}
-
-func timestampOf(r *run, n *node, args []value) value {
-	if seconds, ok := args[0].v.(number); ok {
-		return r.libraryResult(n, args, types.Int(seconds.native().(int64)).ConvertToType(types.TimestampType))
-	}
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
-	if t, ok := timeOf(args[0].v); ok {
-		return value{v: t}
-	}
-	return r.fail("%s is a string that is no time or date", args[0].from)
+	return types.DefaultTypeAdapter.NativeToValue(v)
 }

@@ -87,13 +87,14 @@ func (r *run) sorted(list, by value) value {
 	if doubt != nil {
 		return value{v: doubt}
 	}
+	keys, doubt = r.sortKeys(keys)
 	positions := make([]int, len(keys))
 	for i := range positions {
 		positions[i] = i
 	}
 	slices.SortStableFunc(positions, func(a, b int) (order int) {
 		if doubt == nil {
-			order, doubt = r.order(keys[a], keys[b])
+			order, doubt = r.compare(keys[a], keys[b])
 		}
 		return order
 	})
@@ -130,18 +131,19 @@ type index struct {
 }
 
 // indexKind returns anyKind for a value that cannot be a key of an index.
-func indexKind(v value) kind {
+func (r *run) indexKind(v value) kind {
 	if n, ok := v.v.(number); ok && n.whole {
 		return numberKind
 	}
-	if _, ok := v.v.(string); ok {
+	if _, ok := v.v.(string); ok && !r.isEmail(v) {
 		return stringKind
 	}
 	return anyKind
 }
 
 func (x *index) add(r *run, v value) {
-	if x.kinds |= indexKind(v); x.kinds == anyKind || !r.spend(textLength(v)) {
+	x.kinds |= r.indexKind(v)
+	if x.kinds == anyKind || !r.spend(textLength(v)) {
 		x.kinds = anyKind
 		return
 	}
@@ -152,7 +154,7 @@ func (x *index) add(r *run, v value) {
 }
 
 func (x *index) holds(r *run, v value) (found, sure bool) {
-	if x.kinds == anyKind || x.kinds != indexKind(v) || !r.spend(textLength(v)) {
+	if x.kinds == anyKind || x.kinds != r.indexKind(v) || !r.spend(textLength(v)) {
 		return false, false
 	}
 	return x.members[v.v], true

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"net/netip"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +24,7 @@ const (
 	opMap          // {args[0]: args[1], ...}
 	opIfPresent    // ?args[0], in a list or a map
 	opLoop         // args[0].name(args[1], args[2:]...)
+	opBind         // cel.bind(args[0], args[1], args[2])
 	opCall         // any other function or operator
 )
 
@@ -32,16 +34,18 @@ type node struct {
 	optional bool // of opSelect: it is written with a ?
 	method   bool // of opCall: args[0] is written before the name
 	operator bool // of opCall: the name is a symbol
+	unsigned bool // of opLiteral: it is written with a u
 	offset   int
 	name     string
 	args     []*node
 
 	literal   any
 	variable  *variable
-	slot      int // of opLocal: how many loops are around its own
+	slot      int // of opLocal: how many names are bound before it
+	names     int // of opLoop: how many it binds
 	let       *let
 	overloads []overload
-	pattern   *pattern // of matches and glob, if theirs is a literal
+	pattern   *pattern // of a call such as glob, if its pattern is a literal
 
 	origin trail // of the values that it makes
 }
@@ -94,7 +98,7 @@ func (n *node) String() string {
 		return "{...}"
 	case opIfPresent:
 		return "?" + n.args[0].String()
-	case opAnd, opOr, opHas, opLoop, opCall:
+	case opAnd, opOr, opHas, opLoop, opBind, opCall:
 		return n.callText()
 	}
 	return n.name
@@ -114,7 +118,7 @@ func (n *node) literalText() string {
 		return "[" + listed(n.args) + "]"
 	case []byte:
 		return "b" + strconv.Quote(string(v))
-	case time.Time, time.Duration:
+	case time.Time, time.Duration, netip.Addr, netip.Prefix, address:
 		return n.callText()
 	}
 	return n.name

@@ -17,9 +17,16 @@ type number struct {
 	whole     bool
 	negative  bool
 	magnitude uint64
-	// digits is the text of any other number, if it came as text.
+	// digits is the text of any other number. If it is empty, the number is the
+	// shortest decimal that reads back as float.
 	digits json.Number
 }
+
+// A decimal of up to shortDigits digits is the shortest one of its float64.
+const (
+	shortDigits = 15
+	shortLimit  = 1e15
+)
 
 func integer[T int | int64](n T) number {
 	if n < 0 {
@@ -38,11 +45,16 @@ func signed(negative bool, magnitude uint64) (number, bool) {
 	return integer(-int64(magnitude)), magnitude <= 1<<63
 }
 
+// floating reads f as its shortest decimal.
 func floating(f float64) (number, bool) {
-	if f == math.Trunc(f) && -(1<<63) <= f && f < 1<<64 {
-		return signed(f < 0, uint64(math.Abs(f)))
+	size := math.Abs(f)
+	switch {
+	case f != math.Trunc(f):
+		return number{float: f}, !math.IsNaN(f)
+	case size <= 1<<53:
+		return signed(f < 0, uint64(size))
 	}
-	return number{float: f}, !math.IsNaN(f) && !math.IsInf(f, 0)
+	return parseNumber(json.Number(strconv.FormatFloat(f, 'e', -1, 64)))
 }
 
 // numberOf reports false for NaN, the infinities and all that is no number.
@@ -87,7 +99,10 @@ func parseNumber(text json.Number) (number, bool) {
 			}
 		}
 	}
-	return number{float: f, digits: text}, true
+	if len(text) <= shortDigits && !strings.ContainsAny(string(text), "eE") {
+		return number{float: f}, true
+	}
+	return number{float: f, digits: text}, jsonvalue.IsNumber(text)
 }
 
 // wide reports whether n is beyond 64 bits.
@@ -98,7 +113,27 @@ func (n number) index() (int, bool) {
 	return int(min(n.magnitude, math.MaxInt32)), n.whole && !n.negative
 }
 
+func (n number) isZero() bool { return n.whole && n.magnitude == 0 }
+
+// cost is what n adds to a step of arithmetic.
+func (n number) cost() int {
+	switch {
+	case n.whole:
+		return 0
+	case n.digits == "" && math.Abs(n.float) > 1/shortLimit:
+		return stepCost
+	}
+	d := n.decimal()
+	return stepCost + (len(n.digits)+min(max(d.Point, -d.Point), maxPlaces))*itemCost
+}
+
 func (n number) negated() number {
+	if negated, fits := signed(!n.negative, n.magnitude); n.whole && fits {
+		return negated
+	}
+	if !n.whole && n.digits == "" {
+		return number{float: -n.float}
+	}
 	text, negative := strings.CutPrefix(n.String(), "-")
 	if !negative {
 		text = "-" + text
@@ -107,26 +142,29 @@ func (n number) negated() number {
 	return negated
 }
 
-// compare is exact, except that two fractions are compared as float64s.
+// compare is exact.
 func (n number) compare(other number) int {
-	if n.float != other.float {
-		return cmp.Compare(n.float, other.float) // rounding keeps the order
-	}
-	order := 0
 	switch {
+	case n.float < other.float: // rounding keeps the order
+		return -1
+	case n.float > other.float:
+		return 1
+	}
+	return n.compareNear(other)
+}
+
+// compareNear compares two numbers that round to the same float64.
+func (n number) compareNear(other number) int {
+	switch {
+	case n == other:
+		return 0
+	case n.whole && other.whole && n.negative:
+		return cmp.Compare(other.magnitude, n.magnitude)
 	case n.whole && other.whole:
-		order = cmp.Compare(n.magnitude, other.magnitude)
-	case n.float == math.Trunc(n.float):
-		a, b := n.decimal(), other.decimal()
-		if n.float == 0 { // one may be too small for a float64
-			return cmp.Compare(sign(a), sign(b))
-		}
-		order = cmp.Or(cmp.Compare(a.Point, b.Point), cmp.Compare(a.Digits, b.Digits))
+		return cmp.Compare(n.magnitude, other.magnitude)
 	}
-	if n.float < 0 {
-		return -order
-	}
-	return order
+	a, b := n.decimal(), other.decimal()
+	return cmp.Or(cmp.Compare(sign(a), sign(b)), sign(a)*cmp.Or(cmp.Compare(a.Point, b.Point), cmp.Compare(a.Digits, b.Digits)))
 }
 
 func sign(d jsonvalue.Decimal) int {

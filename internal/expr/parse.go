@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/parser"
 )
 
@@ -28,7 +29,8 @@ func parse(src string, outlines map[string]*ast.AST) (*node, Problems) {
 	parsed := outlines[o.text]
 	if parsed == nil {
 		var problems Problems
-		if parsed, problems = parseOutline(src, o); problems != nil {
+		parsed, problems = parseOutline(src, o)
+		if problems != nil {
 			return nil, problems
 		}
 		if len(outlines) == maxOutlines {
@@ -70,7 +72,8 @@ func syntaxMessage(message, rest string) string {
 	if !strings.HasPrefix(message, "Syntax error") {
 		return "syntax error: " + message
 	}
-	if rest = strings.TrimSpace(rest); rest == "" {
+	rest = strings.TrimSpace(rest)
+	if rest == "" {
 		return "syntax error: the expression ends too soon"
 	}
 	if strings.Contains(message, "token recognition") && (rest[0] == '"' || rest[0] == '\'') {
@@ -97,8 +100,9 @@ func (c *converter) node(e ast.Expr) *node {
 	n := newNode(opLiteral, offset)
 	switch e.Kind() {
 	case ast.LiteralKind:
-		if n.literal = literal; literal == nil {
-			n.literal = fromCEL(e.AsLiteral())
+		n.literal = literal
+		if literal == nil {
+			n.literal, n.unsigned = fromCEL(e.AsLiteral()), e.AsLiteral().Type() == types.UintType
 		}
 	case ast.IdentKind:
 		n.op, n.name = opName, e.AsIdent()
@@ -107,7 +111,8 @@ func (c *converter) node(e ast.Expr) *node {
 		}
 	case ast.SelectKind:
 		field := newNode(opLiteral, offset+1)
-		if _, field.literal = c.outline.locate(int(span.Start) + 1); field.literal == nil {
+		_, field.literal = c.outline.locate(int(span.Start) + 1)
+		if field.literal == nil {
 			field.literal = e.AsSelect().FieldName()
 		}
 		n.op, n.args = opSelect, []*node{c.node(e.AsSelect().Operand()), field}
@@ -167,7 +172,10 @@ func (c *converter) call(n *node, call ast.CallExpr) {
 	}
 	if symbol, ok := operators.FindReverse(n.name); ok && n.name != operators.OldIn {
 		n.name, n.operator = symbol, true
-	} else if n.offset = max(n.offset-len(n.name), 0); len(n.args) == 1 && n.name == "has" && !n.method {
+		return
+	}
+	n.offset = max(n.offset-len(n.name), 0)
+	if len(n.args) == 1 && n.name == "has" && !n.method {
 		n.op = opHas
 	}
 }

@@ -22,6 +22,10 @@ type Path struct {
 	readText fastOperand[string]
 }
 
+// Keys returns the keys after the root, each a string or an int. The caller must
+// not change the slice.
+func (p *Path) Keys() []any { return p.keys }
+
 // Lookup returns the value at a path under args, facts or params, as the Input
 // holds it. It reports false for an absent value and for any other root. It
 // never makes a [Fetcher] fetch.

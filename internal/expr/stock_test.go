@@ -11,7 +11,8 @@ import (
 
 // Where no difference is documented, stock CEL is the reference.
 func TestAgreesWithStockCEL(t *testing.T) {
-	stock, err := cel.NewEnv(cel.OptionalTypes(), ext.Strings(), ext.Lists(), ext.Sets(), ext.Math())
+	stock, err := cel.NewEnv(cel.OptionalTypes(), ext.Strings(), ext.Lists(), ext.Sets(), ext.Math(),
+		ext.Bindings(), ext.TwoVarComprehensions(), ext.Regex(), ext.Network())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,4 +67,11 @@ optional.of(1).value() == 1 && !optional.none().hasValue() && optional.none().or
 optional.of(1).optMap(x, x + 1).value() == 2 && !optional.of([1]).optFlatMap(x, x[?3]).hasValue() && !{"a": 1}.?b.optMap(x, x).hasValue()
 [1, 2].first().value() == 1 && [1, 2].last().value() == 2 && ![].last().hasValue()
 optional.unwrap([optional.of(1), optional.none()]) == [1] && [optional.of(1)].unwrapOpt() == [1] && has({"a": {"b": 1}}.?a.b)
+cel.bind(a, 2, cel.bind(b, a + 1, a * b == 6)) && [5, 6].all(i, v, v == i + 5) && {"a": 1}.exists(k, v, k == "a" && v == 1)
+[5, 6].transformList(i, v, i > 0, v + i) == [7] && {"a": 1}.transformMap(k, v, v + 1) == {"a": 2} && ["x"].transformMapEntry(i, v, {v: i}) == {"x": 0}
+regex.extract("id-12", "id-(\\d+)") == optional.of("12") && !regex.extract("a", "(b)?").hasValue() && regex.extractAll("a1 b2", "\\d") == ["1", "2"]
+regex.replace("foo bar", "(fo)o (ba)r", r"\2\\\1$1") == r"ba\fo$1" && regex.replace("banana", "a", "x", 2) == "bxnxna" && regex.replace("a", "a", "x", 0) == "a"
+cidr("10.0.0.0/8").containsIP("10.1.2.3") && !cidr("10.0.0.0/8").containsIP(ip("::1")) && cidr("10.0.0.0/8").containsCIDR("10.1.0.0/16") && !isIP("a")
+ip("127.0.0.1").isLoopback() && ip("::1").family() == 6 && ip.isCanonical("::1") && string(cidr("10.1.0.0/8").masked()) == "10.0.0.0/8"
+cidr("10.1.0.0/8").ip() == ip("10.1.0.0") && type(ip("::1")) == net.IP && ["::1"].all(ip, ip.size() == 3)
 `

@@ -63,7 +63,7 @@ func (r *run) load(raw any, from *trail) value {
 	case *Doubt:
 		return value{v: v, from: from}
 	case typed.UnresolvedPath:
-		return r.resolvePath(string(v), from)
+		return r.resolvePath(string(v), r.in.action().Cwd, from)
 	case json.Number:
 		if !r.spend(len(v) * builtByteCost) {
 			return r.stopped()
@@ -78,8 +78,7 @@ func (r *run) load(raw any, from *trail) value {
 	return r.fail("%s is not a finite number, nor any other JSON value", from)
 }
 
-func (r *run) resolvePath(text string, from *trail) value {
-	cwd := r.in.action().Cwd
+func (r *run) resolvePath(text, cwd string, from *trail) value {
 	if !r.spend(product(len(cwd)+len(text), builtByteCost)) {
 		return r.stopped()
 	}

@@ -72,7 +72,7 @@ var variables = []variable{
 		bit: effectsVariable, where: "once the resource is known",
 	},
 	{
-		name: "result", sort: anySort, read: func(in *Input) any { return in.Result },
+		name: "result", sort: anySort, read: readResult,
 		bit: resultVariable, where: "in evidence that has from",
 	},
 }
@@ -104,6 +104,13 @@ func (in *Input) effect() *Effect {
 		return &noEffect
 	}
 	return in.Effect
+}
+
+func readResult(in *Input) any {
+	if in.NoResult != nil {
+		return in.NoResult
+	}
+	return in.Result
 }
 
 func readEffects(in *Input) any {
