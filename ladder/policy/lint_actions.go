@@ -31,10 +31,10 @@ func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *place) 
 	}
 }
 
-// looksLikeSyntax reports whether a name reads as a list, a regular expression
-// or a call, as in Edit|Write, mcp__.* and Bash(rm:*).
+// looksLikeSyntax reports whether a name reads as a list, a regular expression,
+// a call or a negation, as in Edit|Write, mcp__.*, Bash(rm:*) and !read.
 func looksLikeSyntax(name string) bool {
-	return strings.ContainsAny(name, ",|?^(") || strings.HasPrefix(name, ".*") || strings.Contains(name, "_.*")
+	return strings.ContainsAny(name, ",|?^(!") || strings.HasPrefix(name, ".*") || strings.Contains(name, "_.*")
 }
 
 // lintGuarded reports an entry of actions that would guard nothing, while the

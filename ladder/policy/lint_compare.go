@@ -89,15 +89,18 @@ func (c *checker) lintShapes(r *reading, path *expr.Path, shapes ...typed.Shape)
 	if all(func(s typed.Shape) bool { return s.Type == record.TypeEmail }) {
 		c.lintSpelling(r, path.Root+"."+path.Name, "conditions read an email in lower case", strings.ToLower)
 	}
-	// Conditions read the other types in a normal form, not as they are listed.
 	if all(func(s typed.Shape) bool {
-		return len(s.Values) > 0 && (s.Type == record.TypeString || s.Type == record.TypeText)
+		return len(s.Values) > 0 && isPlainText(s.Type)
 	}) {
 		c.lintAllowed(r, path, func(text string) bool {
 			return slices.ContainsFunc(shapes, func(s typed.Shape) bool { return c.allowedTexts(s.Values)[text] })
 		})
 	}
 }
+
+// isPlainText reports whether conditions read a type's strings as they are
+// written, and not in a normal form.
+func isPlainText(t record.Type) bool { return t == record.TypeString || t == record.TypeText }
 
 func (c *checker) allowedTexts(values []any) nameSet {
 	texts := c.allowed[&values[0]]

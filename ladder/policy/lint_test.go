@@ -43,6 +43,13 @@ func TestWhatOnlyLooksLikeASlipLoads(t *testing.T) {
 	}
 }
 
+func TestSlipsInPatterns(t *testing.T) {
+	refused(t, withRules("actions: {delete_user: {}}", "hard_block, actions: ['delte_*']"), `did you mean "delete_*"`)
+	refused(t, withRules("actions: {'delte_*': {guards: [{approval: {}}]}}", "allow, actions: [delete_user]"), `does not guard "delete_*"`)
+	refused(t, withRules("", "hard_block, actions: ['!read*']"), "only * is special")
+	parse(t, withRules("actions: {Delete_user: {}, users_list: {}, user_get: {}}", "hard_block, actions: ['delete*', 'delete_*', 'user_*']"))
+}
+
 func TestATypoIsFoundAmongManyNames(t *testing.T) {
 	actions := "actions: {" + numbered("tool%d: {}, ", 1000) + "refund: {}}"
 	refused(t, withRules(actions, "hard_block, actions: ["+numbered("other%d, ", 1000)+"refudn]"), `did you mean "refund"`)

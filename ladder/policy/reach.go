@@ -26,7 +26,9 @@ type reach struct {
 	// that a restricting rule does.
 	kinds, restrictedKinds nameSet
 
-	grantedTypos, actionTypos, kindTypos, restrictedKindTypos *typoIndex
+	grantedTypos, actionTypos, kindTypos, restrictedKindTypos, argTypos *typoIndex
+	// argValues has an entry for each argument that any action declares.
+	argValues map[string]*typoIndex
 }
 
 func newReach(doc *Document, c *catalog) *reach {
@@ -52,6 +54,7 @@ func newReach(doc *Document, c *catalog) *reach {
 	r.actionTypos = newTypoIndex(maps.Keys(written), maps.Keys(c.written))
 	r.kindTypos = newTypoIndex(maps.Keys(c.kinds))
 	r.restrictedKindTypos = newTypoIndex(maps.Keys(r.restrictedKinds))
+	r.indexArguments(doc, c)
 	return r
 }
 

@@ -7,6 +7,8 @@ import (
 	"unicode"
 )
 
+const minTypoLength = 4
+
 // A typoIndex finds the name that a word misses by one keystroke, in places
 // where any word is valid. Two such names share a variant, so a search takes
 // the same time among any number of names.
@@ -14,6 +16,8 @@ type typoIndex struct {
 	names []string
 	// byVariant is built by the first search.
 	byVariant map[string][]string
+	// stems holds the patterns that fit the first words of a name, once needed.
+	stems *typoIndex
 }
 
 func newTypoIndex(names ...iter.Seq[string]) *typoIndex {
@@ -25,8 +29,41 @@ func newTypoIndex(names ...iter.Seq[string]) *typoIndex {
 	return &typoIndex{names: slices.Compact(all)}
 }
 
-// find returns a name that word is a typo for, or "".
+func (x *typoIndex) has(name string) bool {
+	_, found := slices.BinarySearch(x.names, name)
+	return found
+}
+
+// find returns a name that word is a typo for, or "". For a pattern such as
+// delte_*, which no name fits, it may return a pattern that one does.
 func (x *typoIndex) find(word string) string {
+	prefix, isStem := strings.CutSuffix(word, "*")
+	if !isStem || strings.Contains(prefix, "*") {
+		return x.search(word)
+	}
+	if i, _ := slices.BinarySearch(x.names, prefix); i < len(x.names) && strings.HasPrefix(x.names[i], prefix) && x.names[i] != word {
+		return ""
+	}
+	if x.stems == nil {
+		x.stems = newTypoIndex(x.eachStem)
+	}
+	if stem := x.stems.search(word); stem != "" && fold(stem) != fold(word) {
+		return stem
+	}
+	return x.search(word)
+}
+
+func (x *typoIndex) eachStem(yield func(string) bool) {
+	for _, name := range x.names {
+		for i := range min(len(name), 80) {
+			if i >= minTypoLength && strings.ContainsRune("_-./:", rune(name[i])) && !yield(name[:i+1]+"*") {
+				return
+			}
+		}
+	}
+}
+
+func (x *typoIndex) search(word string) string {
 	if len(x.names) == 0 {
 		return ""
 	}
@@ -69,7 +106,7 @@ func variants(name string) []string {
 // isTypo errs towards no, since a wrong yes keeps a policy from loading. Short
 // names are no typos, nor are those like get_user and set_user.
 func isTypo(word, name string) bool {
-	if word == name || max(len(word), len(name)) < 4 || distance(fold(word), fold(name)) > 1 {
+	if word == name || max(len(word), len(name)) < minTypoLength || distance(fold(word), fold(name)) > 1 {
 		return false
 	}
 	if len(word) != len(name) || strings.EqualFold(word, name) {

@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rungs/rungs/internal/star"
+)
+
+// lintCondition reports the slips in a condition that no declaration rules out.
+func (c *checker) lintCondition(r *reading, actions []string) {
+	c.lintKinds(r)
+	if r.Reads("action", "") {
+		c.lintActionNames(r)
+	}
+	if c.catalog.listsArgs(actions) {
+		return
+	}
+	for _, path := range r.Paths() {
+		if path.Root == "args" && path.Text == "args."+path.Name {
+			c.lintArgument(r, path.Name, r.pointAt(path))
+		}
+	}
+}
+
+func (c *checker) lintActionNames(r *reading) {
+	for _, compared := range r.comparisons("action") {
+		name := compared.text
+		if star.IsPattern(name) {
+			c.fault(compared.at, "* is no wildcard in a condition; put %s under actions, or use startsWith", quote(name))
+		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.partial && !c.reach.actionTypos.has(name) {
+			c.reporter(true)(compared.at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", quote(name), quote(near))
+		}
+	}
+}
+
+// lintArgument compares an argument that may belong to any action with those
+// that some action declares.
+func (c *checker) lintArgument(r *reading, name string, at *place) {
+	values, declared := c.reach.argValues[name]
+	if !declared {
+		// Without a test for its absence, a misspelt argument is missing, which blocks.
+		near := c.reach.argTypos.find(name)
+		if near != "" && r.testsFor(name) {
+			c.reporter(true)(at, "no action declares args.%s; did you mean %s? If not, declare it for one", clip(name, 80), quote(near))
+		}
+		return
+	}
+	if len(values.names) == 0 {
+		return
+	}
+	for _, compared := range r.comparisons("args." + name) {
+		if near := values.find(compared.text); near != "" && !compared.partial && !values.has(compared.text) {
+			c.reporter(true)(compared.at, "%s is not among the values that any action declares for args.%s%s", quote(compared.text), clip(name, 80), didYouMean(near))
+		}
+	}
+}
+
+func (r *reading) testsFor(arg string) bool {
+	source := r.Text()
+	tests := []string{"has(args." + arg + ")", "args.?" + arg, arg + `" in args`, arg + "' in args"}
+	return slices.ContainsFunc(tests, func(test string) bool { return strings.Contains(source, test) })
+}
+
+// indexArguments gathers the arguments of all actions, and the strings that each may be.
+func (r *reach) indexArguments(doc *Document, c *catalog) {
+	texts := map[string][]string{}
+	for _, action := range doc.Actions {
+		for name, arg := range action.Args {
+			for _, value := range arg.Values {
+				if text, ok := value.(string); ok && isPlainText(arg.Type) {
+					texts[name] = append(texts[name], text)
+				}
+			}
+		}
+	}
+	r.argValues = map[string]*typoIndex{}
+	for name := range c.of("*").args {
+		r.argValues[name] = newTypoIndex(slices.Values(texts[name]))
+	}
+	r.argTypos = newTypoIndex(maps.Keys(r.argValues))
+}
