@@ -24,12 +24,12 @@ func TestEveryDigitIsKept(t *testing.T) {
 
 func TestErrorsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"Name": "a"}`:               `"/Name" is not a known key`,
-		`{"name": 1}`:                 `"/name" must be a string`,
-		`[]`:                          "the top-level value must be an object",
-		`{"value": {"a": 1, "a": 2}}`: "at byte 19: duplicate",
+		`{"Name": "a"}`:               `unknown key "Name"; the keys are name, value`,
+		`{"name": 1}`:                 `"name" is not a string`,
+		`[]`:                          "the JSON is not an object",
+		`{"value": {"a": 1, "a": 2}}`: `"value" is given the key "a" twice`,
 		`{"value": {"a": 1.}}`:        "not valid JSON",
-		`{} {}`:                       "at byte 3",
+		`{} {}`:                       "after byte 3",
 		"{\"name\": \"\xff\"}":        "UTF-8",
 	} {
 		if err := Decode([]byte(text), new(sample)); err == nil || !strings.Contains(err.Error(), want) {

@@ -36,5 +36,17 @@ func (c *Classifier) Classify(ctx context.Context, action record.Action) (kind s
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	return model.Weights(weights).Guess(action), nil
+	kind = model.Weights(weights).Guess(action)
+	if kind == record.Read && ctx.Value(changesKey{}) != nil {
+		return "", nil
+	}
+	return kind, nil
+}
+
+type changesKey struct{}
+
+// KnownToChange returns a context under which a [Classifier] never guesses read.
+// Decide under it when a tool's own author says that the tool changes things.
+func KnownToChange(ctx context.Context) context.Context {
+	return context.WithValue(ctx, changesKey{}, true)
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -118,7 +119,7 @@ func textOf(content any) string {
 }
 
 func jsonOrText(text string) (value any) {
-	if decodeJSON([]byte(text), &value) != nil {
+	if jsonvalue.Decode([]byte(text), &value) != nil {
 		return text
 	}
 	return value

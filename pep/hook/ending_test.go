@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -40,7 +41,7 @@ func TestEndings(t *testing.T) {
 		{gemini, "read_file", `{"llmContent": "x"}`, done, `"x"`},
 	} {
 		e := &event{Tool: c.tool}
-		check(t, decodeJSON([]byte(c.response), &e.Response))
+		check(t, jsonvalue.Decode([]byte(c.response), &e.Response))
 		if got, result := must(agentNamed(c.agent)).ending(e); got != c.want || jsonText(result) != c.result {
 			t.Errorf("%s %s %s: got %q %s, want %q %s", c.agent, c.tool, c.response, got, jsonText(result), c.want, c.result)
 		}

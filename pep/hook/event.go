@@ -3,13 +3,13 @@ package hook
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -40,27 +40,14 @@ func readEvent(stdin io.Reader) (*event, error) {
 		return nil, fmt.Errorf("cannot read the event: %w", err)
 	}
 	var e event
-	if err := decodeJSON(bytes.TrimPrefix(text, []byte("\ufeff")), &e); err != nil {
+	// Not strictly, since agents cut long output short in the middle of a character.
+	if err := jsonvalue.Decode(bytes.TrimPrefix(text, []byte("\ufeff")), &e); err != nil {
 		return nil, fmt.Errorf("stdin does not hold an event as one JSON object: %w", err)
 	}
 	if e.Name == "" {
 		return nil, errors.New("the event has no hook_event_name")
 	}
 	return &e, nil
-}
-
-// decodeJSON is json.Unmarshal that keeps every digit of a number. It is not
-// strict, since agents cut long output short in the middle of a character.
-func decodeJSON(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(into); err != nil {
-		return err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("more text follows it")
-	}
-	return nil
 }
 
 func (e *event) isMCP() bool { return e.MCPContext != nil || strings.HasPrefix(e.Tool, "mcp_") }

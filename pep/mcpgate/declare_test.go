@@ -36,7 +36,7 @@ func TestABlockIsReadAsModelsWriteIt(t *testing.T) {
 	id := b.asked(`{}`)
 	b.refused(mcpgate.DeclareTool, declaration(id, "It was paid."), "cannot be read")
 	b.refused(mcpgate.DeclareTool, declaration(id, strings.Repeat("a", 1<<15)), "16 KiB")
-	b.refused(mcpgate.DeclareTool, `{"paid": true}`, "not a known key")
+	b.refused(mcpgate.DeclareTool, `{"paid": true}`, "unknown key")
 	b.declare(id, "paid: no")
 	b.asked(`{}`)
 	b.refused("ship", `{}`, "What was declared")

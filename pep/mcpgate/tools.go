@@ -13,6 +13,7 @@ import (
 
 	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/record"
 )
 
@@ -42,10 +43,15 @@ func (g *gate) callTool(ctx context.Context, request *mcp.CallToolRequest) (mcp.
 	if d, ok := g.resumed(action, request.Params); ok {
 		return g.runTool(ctx, request, action, d)
 	}
-	action.Description, err = g.description(ctx, request)
+	tool, err := g.tool(ctx, request)
 	if err != nil {
 		g.log.Error("cannot list the tools", "error", err)
 		return nil, refusal("The call did not run, because the server's tools could not be listed.")
+	}
+	action.Description = tool.Description
+	// A hint is the server's word, so it may only make the guess stricter.
+	if hints := tool.Annotations; hints != nil && (!hints.ReadOnlyHint || hints.DestructiveHint != nil && *hints.DestructiveHint) {
+		ctx = classify.KnownToChange(ctx)
 	}
 	d, err := g.decide(ctx, action)
 	if err != nil {
@@ -76,25 +82,25 @@ func (g *gate) resumed(action ladder.Action, params *mcp.CallToolParamsRaw) (lad
 	return paused.decision, ok
 }
 
-// description asks at each call, so that it is never out of date. Of a tool's
-// entry it takes nothing else: hints such as readOnlyHint are the server's word.
-func (g *gate) description(ctx context.Context, call *mcp.CallToolRequest) (string, error) {
+// tool asks at each call, so that it is never out of date. A tool that is not
+// listed has an empty entry.
+func (g *gate) tool(ctx context.Context, call *mcp.CallToolRequest) (*mcp.Tool, error) {
 	meta, cursor := maps.Clone(call.Params.Meta), ""
 	delete(meta, "progressToken")
 	for range maxPages {
 		page, err := g.page(ctx, &mcp.ListToolsRequest{Session: call.Session, Extra: call.Extra, Params: &mcp.ListToolsParams{Meta: meta, Cursor: cursor}})
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if i := slices.IndexFunc(page.Tools, named(call.Params.Name)); i >= 0 {
-			return page.Tools[i].Description, nil
+			return page.Tools[i], nil
 		}
 		cursor = page.NextCursor
 		if cursor == "" {
-			return "", nil
+			return new(mcp.Tool), nil
 		}
 	}
-	return "", fmt.Errorf("the list has more than %d pages", maxPages)
+	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
 }
 
 func named(name string) func(*mcp.Tool) bool {

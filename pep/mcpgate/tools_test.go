@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/pep/mcpgate"
 )
@@ -39,8 +40,8 @@ func TestOnlyADecisionThatProceedsRunsATool(t *testing.T) {
 	b.tools("close", "refund", "export", "mail", mcpgate.ReadResource)
 	b.refused("close", `{"account": 9007199254740993}`, "Not that account.")
 	b.refused("close", `{}`, "args.account")
-	b.refused("close", `{"account": 1, "account": 9007199254740993}`, "duplicate")
-	b.refused("close", `[1]`, "must be an object")
+	b.refused("close", `{"account": 1, "account": 9007199254740993}`, "twice")
+	b.refused("close", `[1]`, "not an object")
 	b.refused("export", `{"a":`+strings.Repeat("[", 99)+strings.Repeat("]", 99)+`}`, "64")
 	b.refused(mcpgate.ReadResource, `{}`, "never for a tool")
 	b.runs("export", `null`, "okPolicy note: This is slow.")
@@ -109,7 +110,7 @@ func TestErrorsAreReportedAsFailed(t *testing.T) {
 
 const keeper = `{zone: z, default: allow, policies: [{id: p, rules: [{id: keep, statement: Keep it., severity: hard_block, kinds: [delete]}]}]}`
 
-func TestTheClassifierReadsTheDescriptionAndHintsCountForNothing(t *testing.T) {
+func TestTheClassifierReadsTheDescriptionAndAHarmlessHintCountsForNothing(t *testing.T) {
 	b := newBench(t, keeper, ladder.WithObserver(mcpgate.Observer("")),
 		ladder.WithClassifier(ladder.ClassifierFunc(func(_ context.Context, a ladder.Action) (string, error) { return a.Description, nil })))
 	harmless := &mcp.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: new(false)}
@@ -204,5 +205,21 @@ func TestOverHTTPEachConnectionIsASession(t *testing.T) {
 		b.runs("mail", `{}`, "ok")
 		b.refused("mail", `{}`, "once")
 		check(t, b.client.Close())
+	}
+}
+
+func TestAHintOfChangeRulesOutAGuessOfRead(t *testing.T) {
+	b := newBench(t, `{zone: z, ask: {behavior: hold}, policies: [{id: p, rules: [{id: r, statement: Read on., severity: allow, kinds: [read]}]}]}`,
+		ladder.WithClassifier(classify.New()))
+	for hints, runs := range map[*mcp.ToolAnnotations]bool{
+		nil: true, {ReadOnlyHint: true}: true, {ReadOnlyHint: false}: false, {DestructiveHint: new(true)}: false,
+		{ReadOnlyHint: true, DestructiveHint: new(true)}: false,
+	} {
+		b.add(mcp.Tool{Name: "list_issues", Annotations: hints}, returning(saying("ok")))
+		if runs {
+			b.runs("list_issues", `{}`, "ok")
+		} else {
+			b.refused("list_issues", `{}`, "")
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package mcpproxy
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
 // gated lists the requests that go through the middleware, with their types.
@@ -117,7 +118,5 @@ func decode(text json.RawMessage, into any) error {
 	if len(text) == 0 {
 		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+	return jsonvalue.Decode(text, &into)
 }

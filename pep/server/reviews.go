@@ -15,7 +15,7 @@ type duration time.Duration
 func (d *duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
 	if err != nil || parsed <= 0 {
-		return errors.New("it must be a positive time in h, m or s, such as 90m or 72h")
+		return errors.New("not a positive time in h, m or s, such as 90m or 72h")
 	}
 	*d = duration(parsed)
 	return nil

@@ -56,7 +56,7 @@ func TestAnApprovalLetsOneRunThrough(t *testing.T) {
 	const finance = `"by": {"id": "fin", "roles": ["finance"]}`
 	c.review(answer, `{`+finance+`}`).is(400, "approve must be")
 	c.review(answer, `{`+finance+`, "approve": "yes"}`).is(400, "true or false")
-	c.review(answer, `{`+finance+`, "approve": false, "approve": true}`).is(400, "duplicate")
+	c.review(answer, `{`+finance+`, "approve": false, "approve": true}`).is(400, "twice")
 	c.review(answer, `{`+finance+`, "approve": true, "for": 3600}`).is(400, "/for")
 	c.review(answer, `{"by": {"id": "bob"}, "approve": true}`).is(403, "finance")
 	c.review(answer, `{"by": {"id": "ana", "roles": ["finance"]}, "approve": true}`).is(403, "own action")

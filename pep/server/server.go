@@ -14,6 +14,7 @@ import (
 	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/observe"
+	"github.com/rungs/rungs/ladder/policy"
 )
 
 // A Server is an engine behind HTTP. It is safe for concurrent use.
@@ -93,14 +94,17 @@ func (s *Server) Reload(ctx context.Context, reason string) error {
 	return nil
 }
 
-func (s *Server) replace(ctx context.Context, policy *ladder.Policy, people directory, reason string) error {
+func (s *Server) replace(ctx context.Context, next *ladder.Policy, people directory, reason string) error {
 	s.current.Lock()
 	defer s.current.Unlock()
-	if old := s.engine.Policy(); policy.Version() != old.Version() {
+	if old := s.engine.Policy(); next.Version() != old.Version() {
 		ctx, cancel := context.WithTimeout(ctx, workTime)
 		defer cancel()
-		if err := s.engine.Swap(ctx, policy, "server", reason); err != nil {
+		if err := s.engine.Swap(ctx, next, "server", reason); err != nil {
 			return err
+		}
+		for _, removed := range policy.Removed(old, next) {
+			s.log.Warn("the new policy enforces less", "removed", removed)
 		}
 	}
 	s.directory = people

@@ -26,18 +26,18 @@ func TestItDoesNotStart(t *testing.T) {
 		return func(c *Config) { c.Directory = write(t, c.Policy+".json", text) }
 	}
 	for cause, spoil := range map[string]func(*Config){
-		"RUNGS_TOKEN is not set":   func(c *Config) { c.Token = " \n" },
-		"must differ":              func(c *Config) { c.ReviewerToken = c.Token + "\n" },
-		"policy.yaml:2:1":          func(c *Config) { write(t, c.Policy, "zone: z\ncolour: allow") },
-		"only with -observe":       func(c *Config) { c.Policy = "../../examples/policies/coding-agent.yaml" },
-		"cannot read a key":        func(c *Config) { c.SigningKey = c.Policy + ".absent" },
-		"-url":                     func(c *Config) { c.URL = "https://example.com/pdp" },
-		"go together":              func(c *Config) { c.TLSKey = "key.pem" },
-		"duplicate":                directory(`{"ana": {}, "ana": {}}`),
-		"array of strings":         directory(`{"ana": {"roles": "admin"}}`),
-		"white space":              directory(`{"ana": {"roles": ["admin "]}}`),
-		"spelt roles":              directory(`{"ana": {"Roles": []}}`),
-		`"/ana" must be an object`: directory(`{"ana": ["admin"]}`),
+		"RUNGS_TOKEN is not set": func(c *Config) { c.Token = " \n" },
+		"must differ":            func(c *Config) { c.ReviewerToken = c.Token + "\n" },
+		"policy.yaml:2:1":        func(c *Config) { write(t, c.Policy, "zone: z\ncolour: allow") },
+		"only with -observe":     func(c *Config) { c.Policy = "../../examples/policies/coding-agent.yaml" },
+		"cannot read a key":      func(c *Config) { c.SigningKey = c.Policy + ".absent" },
+		"-url":                   func(c *Config) { c.URL = "https://example.com/pdp" },
+		"go together":            func(c *Config) { c.TLSKey = "key.pem" },
+		"twice":                  directory(`{"ana": {}, "ana": {}}`),
+		"array of strings":       directory(`{"ana": {"roles": "admin"}}`),
+		"white space":            directory(`{"ana": {"roles": ["admin "]}}`),
+		"spelt roles":            directory(`{"ana": {"Roles": []}}`),
+		`"ana" is not an object`: directory(`{"ana": ["admin"]}`),
 	} {
 		c := configFor(t, "zone: z")
 		spoil(&c)
@@ -162,6 +162,17 @@ func eventually(t *testing.T, what string, happened func() bool) {
 	for deadline := time.Now().Add(30 * time.Second); !happened(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+func TestAReloadLogsWhatItRemovesAndWarns(t *testing.T) {
+	c := startShop(t)
+	write(t, c.server.config.Policy, "zone: shop\nlet: {idle: 'true'}")
+	check(t, c.server.Reload(t.Context(), "test"))
+	for _, want := range []string{`removed="rule \"cap\""`, `removed="guard \"once\"`, "idle"} {
+		if !strings.Contains(c.log.String(), want) {
+			t.Errorf("%s is not in the log:\n%s", want, c.log)
 		}
 	}
 }
