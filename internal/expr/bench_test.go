@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"encoding/json"
 	"fmt"
 	"runtime"
 	"testing"
@@ -48,6 +49,23 @@ func BenchmarkFlat100(b *testing.B) {
 		for _, x := range conditions {
 			x.Test(in)
 		}
+	}
+}
+
+func BenchmarkAmountAndPath100(b *testing.B) {
+	for name, amount := range map[string]any{"int": 500, "text": json.Number("500.25")} {
+		env, in := NewEnv(nil), &Input{Args: object{"path": "/srv/app/reports/2027/summary.txt", "amount": amount}}
+		var conditions []*Expr
+		for i := range 100 {
+			conditions = append(conditions, condition(b, env, fmt.Sprintf(`args.amount > %d && args.path.contains("/x%[1]d/")`, i)))
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				for _, x := range conditions {
+					x.Test(in)
+				}
+			}
+		})
 	}
 }
 

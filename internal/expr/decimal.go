@@ -81,7 +81,7 @@ func fromDecimal(d *apd.Decimal) (number, string) {
 		n, _ := floating(f)
 		return n, ""
 	}
-	n, ok := parseNumber(json.Number(d.Text('f')))
+	n, ok := parseNumber(json.Number(d.Text('g')))
 	if !ok || d.Exponent < -maxPlaces {
 		return number{}, outOfRange
 	}

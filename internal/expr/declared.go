@@ -2,8 +2,8 @@ package expr
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
@@ -36,7 +36,7 @@ func (r *run) texts(a, b value) (string, string) {
 		return first, second
 	}
 	r.cost += len(first) + len(second)
-	return strings.ToLower(first), strings.ToLower(second)
+	return typed.LowerEmail(first), typed.LowerEmail(second)
 }
 
 // emailKey returns the key of m that is the address in some letter case.
@@ -45,7 +45,7 @@ func (r *run) emailKey(m value, address string) (string, *Doubt) {
 		return address, nil
 	}
 	keys, doubt := r.keys(m)
-	if at := slices.IndexFunc(keys, func(key string) bool { return strings.ToLower(key) == address }); at >= 0 {
+	if at := slices.IndexFunc(keys, func(key string) bool { return typed.LowerEmail(key) == address }); at >= 0 {
 		return keys[at], nil
 	}
 	return address, doubt
@@ -76,7 +76,7 @@ func (e *Env) unlessEmail(n *node, test fastTest) fastTest {
 func isLowerCase(literal any) bool {
 	switch literal := literal.(type) {
 	case string:
-		return literal == strings.ToLower(literal)
+		return literal == typed.LowerEmail(literal)
 	case []any:
 		return !slices.ContainsFunc(literal, func(item any) bool { return !isLowerCase(item) })
 	}

@@ -15,7 +15,7 @@ func TestNoFunctionPanicsOrQuotesAValue(t *testing.T) {
 	var values []value
 	for src := range strings.FieldsSeq(`args.x args.n args.min args.max args.wide args.half args.bad args.percent args.precision
 		args.empty args.mixed args.holed args.keyed args.?x args.?text now duration("1h") b"\xff" effect effect.flags true
-		ip("::1") cidr("::1/8") url("/a?b")`) {
+		ip("::1") cidr("::1/8") url("/a?b") [type(1)]`) {
 		x, err := env.Value(src, InRule)
 		if err != nil {
 			t.Fatal(err)

@@ -45,6 +45,16 @@ var typeNames = map[string]kind{
 	"net.IP": ipKind, "net.CIDR": cidrKind,
 }
 
+// typeName returns the name of the first type in k.
+func (k kind) typeName() string {
+	for name, named := range typeNames {
+		if named == k&-k {
+			return name
+		}
+	}
+	return "dyn"
+}
+
 // isSameType compares two types. A number is of each named type that can hold
 // it, and two numbers are of one type if both or neither are integers.
 func isSameType(a, b kind) bool {

@@ -120,6 +120,9 @@ func (r *run) celScalar(v value) (any, *Doubt) {
 		}
 		return n.native(), nil
 	}
+	if k, ok := v.v.(kind); ok {
+		return k.typeName(), nil
+	}
 	return v.v, r.expect(v, orderedKind|ipKind|cidrKind)
 }
 

@@ -42,7 +42,7 @@ func parseTime(text string) (time.Time, bool) {
 		layout = time.DateOnly
 	}
 	t, err := time.Parse(layout, strings.ToUpper(text)) // RFC 3339 allows t and z
-	return t.UTC(), err == nil
+	return t.UTC(), err == nil && t.Year() > 0
 }
 
 func timeOf(v any) (time.Time, bool) {

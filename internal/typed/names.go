@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A name that comes from an action is quoted and cut short unless it is plain,
@@ -15,7 +16,7 @@ func Path(root, name string) string {
 	if isPlain(name, "_-", longest) {
 		return root + "." + name
 	}
-	return root + "[" + strconv.Quote(name[:min(len(name), longest)]) + "]"
+	return root + "[" + strconv.Quote(cut(name, longest)) + "]"
 }
 
 // Word returns a name, a kind or a resource as it stands in a sentence.
@@ -24,7 +25,15 @@ func Word(name string) string {
 	if isPlain(name, "_-./:", longest) {
 		return name
 	}
-	return strconv.Quote(name[:min(len(name), longest)])
+	return strconv.Quote(cut(name, longest))
+}
+
+// cut shortens a name to at most so many bytes, and splits no character.
+func cut(name string, longest int) string {
+	for longest > 0 && longest < len(name) && !utf8.RuneStart(name[longest]) {
+		longest--
+	}
+	return name[:min(len(name), longest)]
 }
 
 func isPlain(name, punctuation string, longest int) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/go-playground/validator/v10"
 
@@ -120,11 +121,22 @@ func (s Shape) respell(text string) string {
 	case record.TypePhone:
 		return strings.Map(dropPhonePunctuation, text)
 	case record.TypeEmail:
-		return strings.ToLower(text)
+		return LowerEmail(text)
 	case record.TypePath:
 		return path.Clean(text)
 	}
 	return text
+}
+
+// LowerEmail is strings.ToLower, except that no other letter becomes one of
+// ASCII's: gİthub.example is another domain than github.example.
+func LowerEmail(text string) string {
+	return strings.Map(func(r rune) rune {
+		if lower := unicode.ToLower(r); r <= unicode.MaxASCII || lower > unicode.MaxASCII {
+			return lower
+		}
+		return r
+	}, text)
 }
 
 // Same reports whether two values of the type are equal, however each is spelt.

@@ -3,6 +3,7 @@ package typed
 import (
 	"encoding/json"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +20,7 @@ func TestFits(t *testing.T) {
 		record.TypeList:   {[]any{[]any{}}, []any{map[string]any{}, "[]"}},
 		record.TypeMap:    {[]any{map[string]any{}}, []any{[]any{}}},
 		record.TypeDate:   {[]any{"2028-02-29"}, []any{"2027-02-29", "15/01/2027", "2027-01-15T10:00:00Z", ""}},
+		record.TypePath:   {[]any{"/a", "../b"}, []any{"", "/a\x00.txt", 1}},
 		record.TypeEmail:  {[]any{"kim@example.com"}, []any{"", "kim", "kim@", "Kim <kim@example.com>", "kim@example.com\n"}},
 		record.TypePhone:  {[]any{"+33 6 12 34 56 78", "+1 (202) 555-0142"}, []any{"", "soon", "06 12 34 56 78", "(202) 555-0142", 33612345678}},
 		record.TypeTimestamp: {
@@ -55,6 +57,19 @@ func TestForConditions(t *testing.T) {
 	}
 	if got := (Shape{Type: record.TypeString}).ForConditions("2027-01-15"); got != "2027-01-15" {
 		t.Errorf("a string is read as %v", got)
+	}
+}
+
+func TestEmailIsLoweredWithoutChangingItsDomain(t *testing.T) {
+	if got := (Shape{Type: record.TypeEmail}).ForConditions("Émile@Gİthub.Example"); got != "émile@gİthub.example" {
+		t.Errorf("read as %v", got)
+	}
+}
+
+func TestCuttingSplitsNoCharacter(t *testing.T) {
+	name := "a" + strings.Repeat("é", 200)
+	if got := Word(name) + Path("args", name); strings.Contains(got, `\x`) {
+		t.Errorf("got %s", got)
 	}
 }
 
