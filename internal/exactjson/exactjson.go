@@ -4,6 +4,7 @@
 package exactjson
 
 import (
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,7 +45,7 @@ func decode(text []byte, into any, closed bool) error {
 	if !utf8.Valid(text) {
 		return &Error{Err: errors.New("not valid UTF-8")}
 	}
-	return explain(jsonv2.Unmarshal(text, into, exact, jsonv2.RejectUnknownMembers(closed)))
+	return explain(text, jsonv2.Unmarshal(text, into, exact, jsonv2.RejectUnknownMembers(closed)))
 }
 
 // maxDepth has room for the deepest attribute of the deepest principal of an action.
@@ -67,7 +68,7 @@ var exact = jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(func(decoder *jsont
 }))
 
 // explain names the place in the text, where the decoder names Go's types.
-func explain(err error) error {
+func explain(text []byte, err error) error {
 	at := func(p jsontext.Pointer, format string, args ...any) error {
 		return &Error{slices.Collect(p.Tokens()), fmt.Errorf(format, args...)}
 	}
@@ -76,12 +77,16 @@ func explain(err error) error {
 	switch {
 	case broken && errors.Is(err, jsontext.ErrDuplicateName):
 		return at(syntax.JSONPointer.Parent(), "given the key %.40q twice", syntax.JSONPointer.LastToken())
+	case broken && json.Valid(text[:syntax.ByteOffset]):
+		return at("", "followed by more text")
 	case broken:
 		return at("", "not valid JSON after byte %d", syntax.ByteOffset)
 	case !unfit:
 		return err
 	case errors.Is(err, jsonv2.ErrUnknownName):
 		return at(semantic.JSONPointer.Parent(), "given the unknown key %.40q; the keys are %s", semantic.JSONPointer.LastToken(), keysOf(semantic.GoType))
+	case semantic.JSONKind != '"' && reflect.PointerTo(semantic.GoType).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return at(semantic.JSONPointer, "not a string")
 	case semantic.Err != nil:
 		return at(semantic.JSONPointer, "%w", semantic.Err)
 	}

@@ -29,7 +29,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		`[]`:                          "the JSON is not an object",
 		`{"value": {"a": 1, "a": 2}}`: `"value" is given the key "a" twice`,
 		`{"value": {"a": 1.}}`:        "not valid JSON",
-		`{} {}`:                       "after byte 3",
+		`{} {}`:                       "more text",
 		"{\"name\": \"\xff\"}":        "UTF-8",
 	} {
 		if err := Decode([]byte(text), new(sample)); err == nil || !strings.Contains(err.Error(), want) {

@@ -57,7 +57,7 @@ func TestAnApprovalLetsOneRunThrough(t *testing.T) {
 	c.review(answer, `{`+finance+`}`).is(400, "approve must be")
 	c.review(answer, `{`+finance+`, "approve": "yes"}`).is(400, "true or false")
 	c.review(answer, `{`+finance+`, "approve": false, "approve": true}`).is(400, "twice")
-	c.review(answer, `{`+finance+`, "approve": true, "for": 3600}`).is(400, "/for")
+	c.review(answer, `{`+finance+`, "approve": true, "for": 3600}`).is(400, `\"for\" is not a`)
 	c.review(answer, `{"by": {"id": "bob"}, "approve": true}`).is(403, "finance")
 	c.review(answer, `{"by": {"id": "ana", "roles": ["finance"]}, "approve": true}`).is(403, "own action")
 	c.review(answer, `{`+finance+`, "approve": true, "for": "1h"}`).is(200)
