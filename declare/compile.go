@@ -1,50 +1,15 @@
-// Package declare asks an agent for what the host cannot read, and checks the
-// answer against what was observed. Most programs use package ladder, which
-// remembers the exchange and the evidence for them.
 package declare
 
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
-	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/typed"
 )
-
-type (
-	// loading carries what package policy shares among the parts of a document.
-	loading  = handle.To[*expr.Env]
-	declared = handle.To[*facts.Facts]
-)
-
-// A Set is compiled facts. It is safe for concurrent use.
-type Set struct{ declared }
-
-// New compiles a Spec.
-func New(spec Spec) (*Set, error) {
-	env := handle.Get(&spec)
-	if env == nil {
-		env = expr.NewEnv(nil)
-	}
-	var all []*facts.Fact
-	for _, name := range slices.Sorted(maps.Keys(spec.Facts)) {
-		fact, err := compileFact(name, spec.Facts[name], env)
-		if err != nil {
-			return nil, fmt.Errorf("fact %s: %w", name, err)
-		}
-		all = append(all, fact)
-	}
-	s := new(Set)
-	handle.Set(s, facts.New(all))
-	return s, nil
-}
 
 func compileFact(name string, spec Fact, env *expr.Env) (*facts.Fact, error) {
 	text, err := json.Marshal(spec)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/handle"
+	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/severity"
@@ -19,7 +20,7 @@ import (
 
 type (
 	// loading carries what package policy shares among the parts of a document.
-	loading = handle.To[*expr.Env]
+	loading = handle.To[*load.Context]
 	plans   = handle.To[*pipeline.Set]
 )
 
@@ -40,10 +41,11 @@ func New(spec Spec) (*Set, error) {
 		Default: string(cmp.Or(spec.Default, severity.DefaultBlock)), Monitored: spec.Mode == severity.Monitor,
 		Playbooks: map[string][]*pipeline.Task{},
 	}
-	c := &compiler{spec: spec, env: handle.Get(&spec), needs: &z.Needs}
-	if c.env == nil {
-		c.env = expr.NewEnv(nil)
+	shared := handle.Get(&spec)
+	if shared == nil {
+		shared = load.New(expr.NewEnv(nil))
 	}
+	c := &compiler{spec: spec, env: shared.Env, needs: &z.Needs}
 	c.noteDefault(spec.Default)
 	listed := map[string]bool{}
 	for _, name := range slices.Concat(spec.PatternOrder, slices.Sorted(maps.Keys(spec.Actions))) {
@@ -62,6 +64,7 @@ func New(spec Spec) (*Set, error) {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
+	z.Spellings = shared.Spellings
 	s := new(Set)
 	handle.Set(s, pipeline.NewSet(z))
 	return s, nil

@@ -10,12 +10,13 @@ import (
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/rules"
 )
 
 type (
 	// loading carries what package policy shares among the parts of a document.
-	loading = handle.To[*expr.Env]
+	loading = handle.To[*load.Context]
 	sets    = handle.To[rules.Sets]
 )
 
@@ -24,9 +25,9 @@ type Set struct{ sets }
 
 // New compiles a Spec.
 func New(spec Spec) (*Set, error) {
-	env := handle.Get(&spec)
-	if env == nil {
-		env = expr.NewEnv(nil)
+	shared := handle.Get(&spec)
+	if shared == nil {
+		shared = load.New(expr.NewEnv(nil))
 	}
 	byMode := map[Mode][]*rules.Entry{}
 	for _, policy := range spec.Policies {
@@ -35,9 +36,15 @@ func New(spec Spec) (*Set, error) {
 			continue
 		}
 		for _, rule := range policy.Rules {
-			entry, err := compileRule(rule, policy, spec.Ask, env)
+			entry, err := compileRule(rule, policy, spec.Ask, shared.Env)
 			if err != nil {
 				return nil, fmt.Errorf("rule %s: %w", rule.ID, err)
+			}
+			// The shape check is enforced where the zone is, and a monitored rule must refuse nothing.
+			if mode == Enforce || spec.Mode == Monitor {
+				for when := range entry.Conditions {
+					shared.Spellings.Read(rule.Actions, when)
+				}
 			}
 			byMode[mode] = append(byMode[mode], entry)
 		}

@@ -2,10 +2,13 @@ package pipeline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/record"
 )
 
@@ -43,7 +46,11 @@ func (b *Budget) Test(r *Run, in *expr.Input) *Objection {
 	if doubt != nil {
 		return undecided(doubt)
 	}
-	c.Over = r.host.Used(&c).Add(c.Amount).Compare(b.Limit) > 0
+	before := b.usedAsSpelt(r, c, in)
+	c.Over = r.host.Used(&c).Add(before).Add(c.Amount).Compare(b.Limit) > 0
+	if !c.Over {
+		c.Limit = b.Limit.Add(before.Neg())
+	}
 	// A monitored budget counts as it would if enforced: not what it would refuse.
 	counts := !c.Over || b.Step.Effect != Block
 	if counts && !slices.ContainsFunc(r.Charges, func(o Charge) bool { return o.Budget == c.Budget && o.Monitored == c.Monitored }) {
@@ -65,18 +72,54 @@ func (b *Budget) charge(in *expr.Input) (c Charge, doubt *expr.Doubt) {
 		value, unknown := b.Amount.Value(in)
 		c.AmountFrom = b.Amount.Paths()
 		var err error
-		if c.Amount, err = record.AmountOf(value); unknown == nil && err != nil {
+		c.Amount, err = record.AmountOf(value)
+		if unknown == nil && err != nil {
 			unknown = &expr.Doubt{Error: fmt.Sprintf("the amount for the budget %s%s %v", c.Budget, from(c.AmountFrom), err)}
 		}
 		doubt = doubt.Join(unknown)
 	}
 	c.Window, c.Ends = around(b.Window, in.Now.In(b.Zone))
 	if b.Window == "session" {
-		if c.Session = in.Action.Session; c.Session == "" {
+		c.Session = in.Action.Session
+		if c.Session == "" {
 			doubt = doubt.Join(&expr.Doubt{Missing: []string{"session"}})
 		}
 	}
 	return c, doubt
+}
+
+// usedAsSpelt returns what state of format 1, which kept a counter for each
+// spelling of an email address, has counted for this one.
+func (b *Budget) usedAsSpelt(r *Run, c Charge, in *expr.Input) record.Amount {
+	if b.Per == nil {
+		return record.Amount{}
+	}
+	args, argsDiffer := respell(in.Args, in.Action.Args, c.PerFrom)
+	facts, factsDiffer := respell(in.Facts, in.Action.Facts, c.PerFrom)
+	if !argsDiffer && !factsDiffer {
+		return record.Amount{}
+	}
+	spelt := *in
+	spelt.Args, spelt.Facts = args, facts
+	per, doubt := b.Per.Value(&spelt)
+	if doubt != nil || jsonvalue.Equal(per, c.Per) {
+		return record.Amount{}
+	}
+	c.Per = per
+	return r.host.Used(&c)
+}
+
+// respell gives the values at these paths their letter case back.
+func respell(read, given map[string]any, paths []*expr.Path) (values map[string]any, differ bool) {
+	for _, path := range paths {
+		lower, _ := read[path.Name].(string)
+		text, _ := given[path.Name].(string)
+		if text != lower && strings.EqualFold(text, lower) {
+			read, differ = maps.Clone(read), true
+			read[path.Name] = text
+		}
+	}
+	return read, differ
 }
 
 func from(paths []*expr.Path) string {

@@ -35,27 +35,43 @@ type Plan struct {
 	steps       []*Step
 	// closed is why step_open refuses.
 	closed string
+	// closedArgs refuses undeclared arguments, and misspelt is why a look-alike one is refused.
+	closedArgs bool
+	misspelt   string
 }
 
 // Plan returns the guards of an action, given the tasks of its playbook that
 // its session has done.
 func (s *Set) Plan(a *record.Action, done []string) *Plan {
+	p := s.planOf(a.Name)
 	if a.Playbook != "" {
-		return s.planInPlaybook(a, done)
+		p = s.planInPlaybook(a, done)
 	}
-	return s.planOf(a.Name)
+	if misspelt := s.spellings.Misspelt(a.Name, a.Args); misspelt != "" {
+		refused := *p
+		refused.misspelt = misspelt
+		return &refused
+	}
+	return p
 }
 
 func (s *Set) planOf(name string) *Plan {
 	if p := s.plans[name]; p != nil {
 		return p
 	}
-	return s.withPatterns(s.undeclared, name)
+	return s.respeltPlan(star.Fold(name))
 }
 
-func (s *Set) withPatterns(p *Plan, name string) *Plan {
+func (s *Set) respeltPlan(folded string) *Plan {
+	if p := s.respelt[folded]; p != nil {
+		return p
+	}
+	return s.withPatterns(s.undeclared, folded)
+}
+
+func (s *Set) withPatterns(p *Plan, folded string) *Plan {
 	for _, pattern := range s.patterns {
-		if star.Match(pattern.Name, name) {
+		if star.Match(pattern.Name, folded) {
 			p = p.with(pattern.Steps)
 		}
 	}
@@ -72,7 +88,8 @@ func (p Plan) with(steps []*Step) *Plan {
 		}
 		p.steps = append(p.steps, s)
 		for _, u := range s.Updates {
-			if p.wouldUpdate = append(p.wouldUpdate, u.Arg); !s.monitored() {
+			p.wouldUpdate = append(p.wouldUpdate, u.Arg)
+			if !s.monitored() {
 				p.Updated = append(p.Updated, u.Arg)
 			}
 		}
@@ -123,8 +140,23 @@ func (p *Plan) Resource(in *expr.Input) (string, *expr.Doubt, []*expr.Path) {
 	return text, doubt, p.resource.Paths()
 }
 
-// Misfits says which of the arguments are not of their declared type. A form's
-// fields are left to the form.
-func (p *Plan) Misfits(args map[string]any) []string { return p.declared.Misfits("args", args, false) }
+// Misfits says which of the arguments are not of their declared type, look like
+// one that the policy knows, or have no place in a closed action. The types of a
+// form's fields are left to the form.
+func (p *Plan) Misfits(args map[string]any) []string {
+	misfits := p.declared.Misfits("args", args, false)
+	if p.misspelt != "" {
+		return append(misfits, p.misspelt)
+	}
+	if p.closedArgs {
+		others := maps.Clone(args)
+		maps.DeleteFunc(others, func(name string, _ any) bool {
+			_, declared := p.Shapes[name]
+			return declared || slices.Contains(p.wouldUpdate, name)
+		})
+		misfits = append(misfits, typed.Shapes{}.Misfits("args", others, true)...)
+	}
+	return misfits
+}
 
 func list(words []string) string { return strings.Join(words, ", ") }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
@@ -23,11 +24,14 @@ func (s *Set) planTasks() {
 	// What a task's form calls sensitive is so even where that task does not apply.
 	for _, tasks := range s.playbooks {
 		for _, t := range tasks {
-			base := *s.planOf(t.Action)
+			folded := star.Fold(t.Action)
+			base, respelt := *s.planOf(t.Action), *s.respeltPlan(folded)
 			for _, step := range t.Steps {
-				base.declare(slices.DeleteFunc(slices.Clone(step.Form), func(f Field) bool { return !f.Sensitive }))
+				secrets := slices.DeleteFunc(slices.Clone(step.Form), func(f Field) bool { return !f.Sensitive })
+				base.declare(secrets)
+				respelt.declare(secrets)
 			}
-			s.plans[t.Action] = &base
+			s.plans[t.Action], s.respelt[folded] = &base, &respelt
 		}
 	}
 	for _, tasks := range s.playbooks {

@@ -6,20 +6,23 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/internal/spelling"
 	"github.com/rungs/rungs/internal/star"
-	"github.com/rungs/rungs/internal/typed"
 )
 
 // A Set is a zone's compiled actions and playbooks. It is safe for concurrent use.
 type Set struct {
 	undeclared *Plan
-	plans      map[string]*Plan
-	patterns   []Action
-	playbooks  map[string][]*Task
-	needs      Needs
+	// plans is by name, and respelt by folded name, for spellings that are not declared.
+	plans, respelt map[string]*Plan
+	// patterns have their names folded.
+	patterns  []Action
+	spellings *spelling.Index
+	playbooks map[string][]*Task
+	needs     Needs
 }
 
 // An Action is what a policy declares under one name, or one pattern.
@@ -37,34 +40,50 @@ type Action struct {
 type Zone struct {
 	Default   string
 	Monitored bool
-	// Actions has the patterns in the order in which they apply.
+	// Actions has the patterns in the order in which they apply. No two names
+	// differ only in letter case.
 	Actions   []Action
 	Playbooks map[string][]*Task
 	Needs     Needs
+	Spellings *spelling.Index
 }
 
 // NewSet takes over the zone.
 func NewSet(z Zone) *Set {
-	s := &Set{plans: map[string]*Plan{}, playbooks: z.Playbooks, needs: z.Needs}
-	s.undeclared = &Plan{Default: z.Default, monitored: z.Monitored}
-	s.patterns = slices.DeleteFunc(slices.Clone(z.Actions), func(a Action) bool { return !star.IsPattern(a.Name) })
+	s := &Set{
+		undeclared: &Plan{Default: z.Default, monitored: z.Monitored},
+		plans:      map[string]*Plan{}, respelt: map[string]*Plan{},
+		playbooks: z.Playbooks, needs: z.Needs, spellings: z.Spellings,
+	}
+	z.noteSpellings()
 	for _, a := range z.Actions {
-		if !star.IsPattern(a.Name) {
-			s.plans[a.Name] = s.withPatterns(s.undeclared.declaring(a), a.Name)
+		if star.IsPattern(a.Name) {
+			s.patterns = append(s.patterns, Action{Name: star.Fold(a.Name), Steps: a.Steps})
 		}
+	}
+	for _, a := range z.Actions {
+		if star.IsPattern(a.Name) {
+			continue
+		}
+		s.plans[a.Name] = s.planFor(a)
+		// In another letter case the action is restricted alike, but gains nothing.
+		a.Kind = ""
+		if a.Default == rules.DefaultAllow || z.Default == rules.DefaultBlock {
+			a.Default = z.Default
+		}
+		s.respelt[star.Fold(a.Name)] = s.planFor(a)
 	}
 	s.planTasks()
 	return s
 }
 
-func (p Plan) declaring(a Action) *Plan {
+func (s *Set) planFor(a Action) *Plan {
+	p := *s.undeclared
 	p.Kind, p.Params, p.Default = a.Kind, a.Params, cmp.Or(a.Default, p.Default)
-	p.resource, p.args, p.declared = a.Resource, a.Args, typed.Shapes{}
-	for _, f := range p.args {
-		p.declared[f.Name] = f.Shape
-	}
-	p.Shapes = p.declared
-	return p.with(a.Steps)
+	p.resource, p.args, p.closedArgs = a.Resource, a.Args, a.Closed
+	p.declare(a.Args)
+	p.declared = p.Shapes
+	return s.withPatterns(p.with(a.Steps), star.Fold(a.Name))
 }
 
 // Needs is what a Set asks of the engine that runs it.

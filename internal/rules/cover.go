@@ -18,7 +18,7 @@ const (
 
 func (f *Finding) cover() coverage {
 	switch {
-	case f.Rule.Level.Blocks():
+	case !f.covers:
 		return uncovered
 	case f.Deferred:
 		return awaited

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/star"
 )
 
 // An Entry is a compiled rule, with the settings that it inherits filled in.
@@ -29,11 +30,15 @@ type Entry struct {
 	// ReadsEffect means that the rule is judged on each effect, for its kinds or
 	// for a condition that reads effect, kind or resource.
 	ReadsEffect bool
-	// Paths lists what the rule's conditions read.
-	Paths []*expr.Path
+	// Paths lists what the rule's conditions read. ValuePaths leaves out what
+	// they only test for presence.
+	Paths, ValuePaths []*expr.Path
 
 	rows []row
-	// actions and targets are nil where the index has matched them already.
+	// written is Actions, and sortedTargets is Targets, in the forms that are quick to search.
+	written       star.List
+	sortedTargets []string
+	// actions, which are folded, and targets are nil where the index matches them.
 	actions, targets []string
 }
 
@@ -41,10 +46,6 @@ type row struct {
 	rule  *Entry
 	scope []dimension
 	when  *expr.Expr
-	// filed means that the index matches all of its action, targets and scope.
-	filed bool
-	// alone means that it is the whole rule: no other row, effect or assess has a say.
-	alone bool
 }
 
 type dimension struct {
@@ -55,6 +56,15 @@ type dimension struct {
 // Reads reports whether a condition of the rule reads root.name.
 func (e *Entry) Reads(root, name string) bool {
 	return slices.ContainsFunc(e.rows, func(r row) bool { return r.when != nil && r.when.Reads(root, name) })
+}
+
+// Conditions yields the condition of each row that has one.
+func (e *Entry) Conditions(yield func(*expr.Expr) bool) {
+	for _, r := range e.rows {
+		if r.when != nil && !yield(r.when) {
+			return
+		}
+	}
 }
 
 // MayHold reports whether the rule can hold an action for a person: by its
@@ -72,14 +82,22 @@ func AddRow[Values ~[]string](e *Entry, scope map[string]Values, when *expr.Expr
 	e.rows = append(e.rows, r)
 	if when != nil {
 		e.Paths = append(e.Paths, when.Paths()...)
+		e.ValuePaths = append(e.ValuePaths, when.ValuePaths()...)
 	}
 }
 
 // finish works out what follows from the rows.
 func (e *Entry) finish() {
-	e.actions, e.targets = e.Actions, e.Targets
+	e.written, e.sortedTargets = star.ListOf(e.Actions), slices.Sorted(slices.Values(e.Targets))
+	e.targets = e.sortedTargets
+	for _, name := range e.Actions {
+		e.actions = append(e.actions, star.Fold(name))
+	}
 	e.ReadsEffect = len(e.Kinds) > 0 || e.Reads("effect", "") || e.Reads("kind", "") || e.Reads("resource", "")
-	e.rows[0].alone = len(e.rows) == 1 && !e.ReadsEffect && e.Assess == ""
-	slices.SortFunc(e.Paths, func(a, b *expr.Path) int { return cmp.Compare(a.Text, b.Text) })
-	e.Paths = slices.Compact(e.Paths)
+	e.Paths, e.ValuePaths = sorted(e.Paths), sorted(e.ValuePaths)
+}
+
+func sorted(paths []*expr.Path) []*expr.Path {
+	slices.SortFunc(paths, func(a, b *expr.Path) int { return cmp.Compare(a.Text, b.Text) })
+	return slices.Compact(paths)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/rungs/rungs/internal/star"
 )
 
-// An index finds the rows that can apply to an action: by its name, then by the
+// An index finds the rows that can apply to an action: by its folded name, then by the
 // principal's targets, then by each dimension of its scope. It may find more
 // than apply, and never fewer.
 type index struct {
@@ -80,7 +80,7 @@ func (x *index) add(e *Entry) {
 	}
 	for i := range e.rows {
 		for _, place := range places {
-			e.rows[i].filed = place.add(int32(len(x.rows)), e.rows[i].scope, room) && len(e.actions)+len(e.targets) == 0
+			place.add(int32(len(x.rows)), e.rows[i].scope, room)
 		}
 		x.rows = append(x.rows, &e.rows[i])
 	}
@@ -107,11 +107,10 @@ func (x *index) under(name string) *byTarget {
 	return x.patterns[key].at(name)
 }
 
-// add reports whether the row is filed under every dimension of its scope.
-func (n *byScope) add(row int32, scope []dimension, room int) (whole bool) {
+func (n *byScope) add(row int32, scope []dimension, room int) {
 	if len(scope) == 0 || len(scope[0].values) > room {
 		n.rows = append(n.rows, row)
-		return len(scope) == 0
+		return
 	}
 	d := scope[0]
 	at := slices.IndexFunc(n.branches, func(b branch) bool { return b.dimension == d.name })
@@ -120,7 +119,6 @@ func (n *byScope) add(row int32, scope []dimension, room int) (whole bool) {
 		n.branches = append(n.branches, branch{dimension: d.name})
 	}
 	for _, value := range d.values {
-		whole = n.branches[at].values.at(value).add(row, scope[1:], room/len(d.values))
+		n.branches[at].values.at(value).add(row, scope[1:], room/len(d.values))
 	}
-	return whole
 }

@@ -11,7 +11,7 @@ import (
 
 // precedence orders two rules, given the dimensions of their matching scopes,
 // and names what the later one lost by.
-func precedence(a *Entry, aDimensions int, b *Entry, bDimensions int) (order int, lostBy string) {
+func precedence(a *Entry, aDimensions int32, b *Entry, bDimensions int32) (order int, lostBy string) {
 	switch {
 	case a.Level != b.Level:
 		return cmp.Compare(b.Level.strength(), a.Level.strength()), "severity"
@@ -63,7 +63,8 @@ func (e *Evaluation) Trace() iter.Seq2[*Entry, record.Citation] {
 			if above != nil {
 				_, line.LostBy = precedence(above.Rule, above.dimensions, f.Rule, f.dimensions)
 			}
-			if above = f; !yield(f.Rule, line) {
+			above = f
+			if !yield(f.Rule, line) {
 				return
 			}
 		}

@@ -4,33 +4,30 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/internal/star"
-	"github.com/rungs/rungs/record"
 )
 
 // A search is what the index finds for one action. It may be reused.
 type search struct {
 	// found lists the numbers of the rows, in order.
 	found []int32
-	// gaps means that it met a dimension which the action leaves out.
-	gaps bool
 }
 
-func (s *search) run(x *index, a *record.Action, targets []string) {
-	s.found, s.gaps = s.found[:0], false
-	s.byTarget(&x.anyAction, targets, a.Scope)
-	s.byTarget(x.exact.find(a.Name), targets, a.Scope)
+func (s *search) run(x *index, name string, targets []string, scope map[string]string) {
+	s.found = s.found[:0]
+	s.byTarget(&x.anyAction, targets, scope)
+	s.byTarget(x.exact.find(name), targets, scope)
 	for _, c := range x.cuts {
-		if c.length > len(a.Name) {
+		if c.length > len(name) {
 			continue
 		}
-		key := affix{text: a.Name[:c.length]}
+		key := affix{text: name[:c.length]}
 		if c.suffix {
-			key = affix{a.Name[len(a.Name)-c.length:], true}
+			key = affix{name[len(name)-c.length:], true}
 		}
 		if filed := x.patterns[key]; filed != nil {
 			for _, pattern := range filed.slots {
-				if star.Match(pattern.key.Value(), a.Name) {
-					s.byTarget(pattern.node, targets, a.Scope)
+				if star.Match(pattern.key.Value(), name) {
+					s.byTarget(pattern.node, targets, scope)
 				}
 			}
 		}
@@ -66,7 +63,6 @@ func (s *search) byScope(n *byScope, scope map[string]string) {
 			continue
 		}
 		// A dimension that is left out is missing, and rules nothing out.
-		s.gaps = true
 		for _, next := range b.values.slots {
 			s.byScope(next.node, scope)
 		}

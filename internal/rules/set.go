@@ -5,7 +5,11 @@
 // keeps state.
 package rules
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rungs/rungs/internal/star"
+)
 
 // Sets is the rules of a zone, by mode.
 type Sets struct{ Enforced, Monitored *Set }
@@ -17,11 +21,15 @@ type Set struct {
 	byID    map[string]*Entry
 	index   index
 	groups  groups
+	// declared is by folded name.
+	declared map[string]declaration
 }
+
+type declaration struct{ action, kind string }
 
 // NewSet takes over the entries, each of which has at least one row.
 func NewSet(entries []*Entry, targets map[string]Target) *Set {
-	s := &Set{entries: entries, byID: make(map[string]*Entry, len(entries)), groups: groupsOf(targets)}
+	s := &Set{entries: entries, byID: make(map[string]*Entry, len(entries)), groups: groupsOf(targets), declared: map[string]declaration{}}
 	slices.SortFunc(s.entries, func(a, b *Entry) int {
 		order, _ := precedence(a, 0, b, 0)
 		return order
@@ -32,6 +40,11 @@ func NewSet(entries []*Entry, targets map[string]Target) *Set {
 		s.index.add(entry)
 	}
 	return s
+}
+
+// DeclareKind tells the Set an action's declared kind, before any other use of it.
+func (s *Set) DeclareKind(action, kind string) {
+	s.declared[star.Fold(action)] = declaration{action, kind}
 }
 
 // Entries returns the rules. The slice must not be changed.

@@ -71,6 +71,9 @@ func (e *Evaluation) where(match func(*Finding) bool) (found []*Finding) {
 	}
 	for i := range e.Findings {
 		if match(&e.Findings[i]) {
+			if found == nil {
+				found = make([]*Finding, 0, len(e.Findings)-i)
+			}
 			found = append(found, &e.Findings[i])
 		}
 	}

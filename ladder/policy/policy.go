@@ -13,6 +13,7 @@ import (
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/handle"
+	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/severity"
 )
@@ -38,7 +39,7 @@ func (p *Policy) Version() string { return p.version }
 // Text returns the document as JSON, with includes merged.
 func (p *Policy) Text() string { return p.text }
 
-// Warnings returns what lint found: things that load, and can never apply.
+// Warnings returns what loads, but is probably not meant.
 func (p *Policy) Warnings() []Fault { return slices.Clone(p.warnings) }
 
 // Files returns the names of the files that were read, the policy's own first.
@@ -54,12 +55,13 @@ func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, erro
 		Mode: mode, Default: doc.Default, Actions: doc.Actions, PatternOrder: patternOrder,
 		Reusable: doc.Reusable, Playbooks: doc.Playbooks,
 	}
-	handle.Set(&ruleSpec, env)
-	handle.Set(&factSpec, env)
-	handle.Set(&guardSpec, env)
+	shared := load.New(env)
+	handle.Set(&ruleSpec, shared)
+	handle.Set(&factSpec, shared)
+	handle.Set(&guardSpec, shared)
 	ruleSet, ruleErr := severity.New(ruleSpec)
-	factSet, factErr := declare.New(factSpec)
 	guardSet, guardErr := guards.New(guardSpec)
+	factSet, factErr := declare.New(factSpec) // last, since it needs to know what reads each fact
 	text, err := json.Marshal(doc)
 	if err := errors.Join(ruleErr, factErr, guardErr, err); err != nil {
 		return nil, err
@@ -68,6 +70,12 @@ func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, erro
 		Zone: doc.Zone, Mode: string(mode), Scope: doc.Scope,
 		Ask:  rules.Ask{Behavior: string(doc.Ask.Behavior), Delivery: string(cmp.Or(doc.Ask.Delivery, severity.ToPlatform))},
 		Sets: handle.Get(ruleSet), Facts: handle.Get(factSet), Guards: handle.Get(guardSet),
+	}
+	for name, action := range doc.Actions {
+		if action.Kind != "" {
+			z.Enforced.DeclareKind(name, action.Kind)
+			z.Monitored.DeclareKind(name, action.Kind)
+		}
 	}
 	z.SecretArgs = z.Facts.SpreadSecrecy(z.Guards.Needs().Sensitive)
 
