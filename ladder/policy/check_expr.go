@@ -78,7 +78,7 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 	r := &reading{x, source, at}
 	c.useLets(source)
 	c.paths(r, s)
-	c.lintKinds(r)
+	c.lintCondition(r, s.actions)
 	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {
 		c.fault(r.pointAt(path), "%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
 	}
