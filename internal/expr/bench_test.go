@@ -59,13 +59,19 @@ func BenchmarkAmountAndPath100(b *testing.B) {
 		for i := range 100 {
 			conditions = append(conditions, condition(b, env, fmt.Sprintf(`args.amount > %d && args.path.contains("/x%[1]d/")`, i)))
 		}
-		b.Run(name, func(b *testing.B) {
+		testAll := func(b *testing.B) {
 			for b.Loop() {
+				if in.Cache != nil {
+					in.Cache.Reset()
+				}
 				for _, x := range conditions {
 					x.Test(in)
 				}
 			}
-		})
+		}
+		b.Run(name, testAll)
+		in.Cache = &ArgCache{}
+		b.Run(name+" cached", testAll)
 	}
 }
 

@@ -70,7 +70,7 @@ func (e *Env) fastCall(n *node) fastTest {
 	case "in":
 		return e.unlessEmail(n, e.fastIn(n.args[0], n.args[1]))
 	case "contains", "startsWith", "endsWith":
-		return e.unlessEmail(n, fastSearch(e.fastText(n.args[0]), e.fastText(n.args[1]), n.args[1], searches[n.name]))
+		return e.unlessEmail(n, e.fastSearch(n.args[0], n.args[1], searches[n.name]))
 	case "glob":
 		return fastMatch(fastPath(e.fastText(n.args[1]), n.pattern), n.pattern)
 	case "matches":
@@ -79,14 +79,19 @@ func (e *Env) fastCall(n *node) fastTest {
 	return nil
 }
 
-func fastSearch(text, part fastOperand[string], partNode *node, search func(text, part string) bool) fastTest {
-	if literal, ok := partNode.literal.(string); ok && text != nil {
+func (e *Env) fastSearch(text, part *node, search func(text, part string) bool) fastTest {
+	literal, isLiteral := part.literal.(string)
+	if isLiteral && fieldOf(text, "args") != "" {
+		return searchArg(e.path(text), search, literal)
+	}
+	read := e.fastText(text)
+	if isLiteral && read != nil {
 		return func(in *Input) (bool, bool) {
-			s, ok := text(in)
+			s, ok := read(in)
 			return ok && search(s, literal), ok
 		}
 	}
-	return combined(text, part, func(text, part string) (bool, bool) { return search(text, part), true })
+	return combined(read, e.fastText(part), func(text, part string) (bool, bool) { return search(text, part), true })
 }
 
 // fastPath resolves the path that a glob is to match.
@@ -119,12 +124,8 @@ func (e *Env) fastComparison(n *node) fastTest {
 	a, b, o := n.args[0], n.args[1], orderings[n.name]
 	switch literal := b.literal.(type) {
 	case number:
-		if fieldOf(a, "args") != "" { // the commonest of all, so it is one closure
-			name := e.path(a).Name
-			return func(in *Input) (bool, bool) {
-				n, ok := numberOf(in.Args[name])
-				return ok && o.holds(n.compare(literal)), ok
-			}
+		if fieldOf(a, "args") != "" {
+			return compareArg(e.path(a), o, literal)
 		}
 		return mapped(e.fastNumber(a), func(n number) (bool, bool) { return o.holds(n.compare(literal)), true })
 	case string:
@@ -215,49 +216,4 @@ func (e *Env) fastHas(n *node) fastTest {
 func isFinite(v any) bool {
 	_, ok := numberOf(v)
 	return ok
-}
-
-func constant[T any](n *node) fastOperand[T] {
-	literal, ok := n.literal.(T)
-	if !ok {
-		return nil
-	}
-	return func(*Input) (T, bool) { return literal, true }
-}
-
-func asserted[T any](read fastOperand[any]) fastOperand[T] {
-	if read == nil {
-		return nil
-	}
-	return func(in *Input) (T, bool) {
-		v, _ := read(in)
-		value, ok := v.(T)
-		return value, ok
-	}
-}
-
-func mapped[A, R any](operand fastOperand[A], apply func(A) (R, bool)) fastOperand[R] {
-	if operand == nil {
-		return nil
-	}
-	return func(in *Input) (result R, ok bool) {
-		if a, ok := operand(in); ok {
-			return apply(a)
-		}
-		return result, false
-	}
-}
-
-func combined[A, B, R any](left fastOperand[A], right fastOperand[B], apply func(A, B) (R, bool)) fastOperand[R] {
-	if left == nil || right == nil {
-		return nil
-	}
-	return func(in *Input) (result R, ok bool) {
-		if a, ok := left(in); ok {
-			if b, ok := right(in); ok {
-				return apply(a, b)
-			}
-		}
-		return result, false
-	}
 }

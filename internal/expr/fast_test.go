@@ -66,6 +66,9 @@ func drawInput(t *rapid.T) *Input {
 			Recursive: rapid.Bool().Draw(t, "recursive"),
 		}},
 	}
+	if rapid.Bool().Draw(t, "cached") {
+		in.Cache = &ArgCache{}
+	}
 	if rapid.Bool().Draw(t, "declared") {
 		in.ArgShapes = typed.Shapes{"a": {Type: rapid.SampledFrom([]record.Type{record.TypeEmail, record.TypePath}).Draw(t, "type")}}
 		in.Args = in.ArgShapes.ForConditions(in.Args)

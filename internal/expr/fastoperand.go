@@ -87,8 +87,12 @@ func (p *Path) textReader() fastOperand[string] {
 		return nil
 	}
 	return func(in *Input) (string, bool) {
-		text, ok := in.Args[p.Name].(string)
-		return text, ok
+		if in.Cache == nil {
+			text, ok := in.Args[p.Name].(string)
+			return text, ok
+		}
+		arg := in.Cache.arg(in, p)
+		return arg.text, arg.isText
 	}
 }
 

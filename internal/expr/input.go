@@ -8,7 +8,7 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// An Input is what an expression can read. Evaluation changes only Numbers.
+// An Input is what an expression can read. Evaluation changes only Numbers and Cache.
 //
 // Values are as jsonvalue.Normalize leaves them. An entry of Args, Facts or
 // Identifiers may also be what typed.Shape.ForConditions gives.
@@ -41,6 +41,8 @@ type Input struct {
 
 	// Numbers, if not nil, gathers the numbers that loops and computed keys read.
 	Numbers *NumbersRead
+	// Cache may be nil. It speeds up many conditions on the same Args.
+	Cache *ArgCache
 }
 
 // An Effect is an effect as conditions see it. An empty Kind is unreadable.

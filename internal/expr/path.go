@@ -17,6 +17,7 @@ type Path struct {
 	// whole, or with a key that is not a constant string.
 	Name string
 
+	serial   uint  // counts the paths of an Env
 	keys     []any // each a string or an int
 	read     fastOperand[any]
 	readText fastOperand[string]
@@ -82,7 +83,7 @@ func (e *Env) path(n *node) *Path {
 	if p := e.paths[text]; p != nil {
 		return p
 	}
-	p := &Path{Text: text}
+	p := &Path{Text: text, serial: uint(len(e.paths))}
 	for ; n.op == opSelect; n = n.args[0] {
 		key, _ := n.key()
 		p.keys = append(p.keys, key)
