@@ -20,7 +20,8 @@ import (
 //
 // It works in new namespaces whose names start with "laddertest-", so s need
 // not be empty, and it leaves its data there. The store must keep at least
-// 1,001 entries a namespace. Whether commits survive a crash is not checked.
+// 1,001 entries a namespace. If it is a [store.Log] or a [store.Pruner], their
+// promises are checked too. Whether commits survive a crash is not checked.
 func TestStore(ctx context.Context, s store.Store) error {
 	checks := []struct {
 		name string
@@ -38,6 +39,9 @@ func TestStore(ctx context.Context, s store.Store) error {
 		{"queries", (*storeKit).queries},
 		{"awkward text", (*storeKit).awkwardText},
 		{"record sweep", (*storeKit).recordSweep},
+		{"sessions and resources", (*storeKit).sessionsAndResources},
+		{"log", (*storeKit).log},
+		{"pruning", (*storeKit).pruning},
 		{"namespaces", (*storeKit).namespaces},
 		{"ownership", (*storeKit).ownership},
 		{"cancellation", (*storeKit).cancellation},

@@ -16,11 +16,17 @@ type journal struct {
 	ring []line
 	// oldest is the line to overwrite next, once the ring is full.
 	oldest int
+
+	// leaves is the log, once it has been asked for.
+	leaves []record.Leaf
+	logged bool
 }
 
 type line struct {
 	Entry
 	paging.Position
+	// leaf is the line's place in the log.
+	leaf int64
 }
 
 func (j *journal) append(e *Entry, keep int) {
@@ -42,6 +48,9 @@ func (j *journal) append(e *Entry, keep int) {
 	l.Entry = *e
 	l.Flags, l.Resources = flags, resources
 	l.Position = paging.Position{Micros: micros, Seq: j.seq}
+	if j.logged {
+		j.log(l)
+	}
 	j.mu.Unlock()
 }
 

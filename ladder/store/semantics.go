@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/rungs/rungs/record"
@@ -30,4 +31,29 @@ func (q Query) PageSize() int {
 		return DefaultPage
 	}
 	return min(q.Limit, MaxPage)
+}
+
+// EntryOf reads the fields that an entry is found by from its text, without
+// checking its hash. Of an event, it gives only the id, kind and time.
+func EntryOf(sealed record.Sealed) Entry {
+	var text struct {
+		ID, Principal, Session, Action, Rule string
+		Kind                                 record.Kind
+		Time                                 time.Time
+		Verdict                              record.Verdict
+		Next                                 record.Next
+		Flags                                []record.Flag
+		Effects                              []struct{ Resource string }
+	}
+	_ = json.Unmarshal([]byte(sealed), &text)
+	e := Entry{ID: text.ID, Kind: text.Kind, Time: text.Time, Sealed: sealed}
+	if e.Kind != "" && e.Kind != record.KindDecision {
+		return e
+	}
+	e.Kind, e.Principal, e.Session, e.Action = record.KindDecision, text.Principal, text.Session, text.Action
+	e.Verdict, e.Next, e.Rule, e.Flags = text.Verdict, text.Next, text.Rule, text.Flags
+	for _, effect := range text.Effects {
+		e.Resources = append(e.Resources, effect.Resource)
+	}
+	return e
 }

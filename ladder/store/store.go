@@ -139,7 +139,9 @@ type Entry struct {
 	Sealed record.Sealed
 }
 
-// A Query selects journal entries. Fields left empty match everything.
+// A Query selects journal entries. Fields left empty match everything. A store
+// that is not a [Log] may ignore Session and Resource: the engine then reads on
+// and filters by them itself.
 type Query struct {
 	ID   string
 	Kind record.Kind

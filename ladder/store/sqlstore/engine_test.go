@@ -127,7 +127,7 @@ func TestAStatelessDecisionIsOneWrite(t *testing.T) {
 	before := number(t, db, "SELECT total_changes()")
 	decide(t, engine, action("get_orders", "count", 1), ladder.Run)
 	rows := number(t, db, "SELECT total_changes()") - before
-	if last := s.commits[len(s.commits)-1]; s.gets != 0 || len(s.commits) != 2 || len(last.Expect) != 0 || rows != 1 {
+	if last := s.commits[len(s.commits)-1]; s.gets != 0 || len(s.commits) != 2 || len(last.Expect) != 0 || rows != 2 { // the record and its leaf
 		t.Errorf("two decisions made %d reads and %d commits, and the second wrote %d rows", s.gets, len(s.commits), rows)
 	}
 }

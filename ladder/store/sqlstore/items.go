@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/rungs/rungs/ladder/store"
@@ -14,36 +15,55 @@ const (
 		WHERE namespace = $1 AND key >= $2 AND key < $3 ORDER BY key LIMIT $4`
 )
 
-// Get implements [store.Store]. All the keys are read at one moment.
+// Get implements [store.Store]. All the keys are read at one moment, in one
+// statement with those of any calls that arrive together.
 func (s *Store) Get(ctx context.Context, namespace string, keys []string) ([]store.Item, error) {
 	for _, key := range keys {
 		if err := checkKey(key); err != nil {
 			return nil, err
 		}
 	}
-	var items []store.Item
-	err := retry(ctx, "reading state", func() (err error) {
-		items, err = s.get(ctx, nil, term(namespace), keys)
+	var found map[string]store.Item
+	err := s.read(ctx, "reading state", func() error {
+		l := &lookup{keys: slices.Clone(keys)}
+		err := s.lookups.do(ctx, term(namespace), l, len(keys)*maxTerm)
+		if err == nil {
+			found = l.found
+		}
 		return err
 	})
-	return items, err
-}
-
-func (s *Store) get(ctx context.Context, tx *sql.Tx, namespace string, keys []string) ([]store.Item, error) {
-	found, err := s.items(ctx, tx, s.getItems, namespace, jsonList(keys))
 	if err != nil {
 		return nil, err
 	}
-	byKey := make(map[string]store.Item, len(found))
-	for _, item := range found {
-		byKey[item.Key] = item
-	}
 	items := make([]store.Item, len(keys))
 	for i, key := range keys {
-		items[i] = byKey[key]
+		items[i] = found[key]
 		items[i].Key = key
 	}
 	return items, nil
+}
+
+// A lookup is one call of Get. It shares found with the rest of its group.
+type lookup struct {
+	keys  []string
+	found map[string]store.Item
+}
+
+// getGroup reads each key once, however many of the calls want it.
+func (s *Store) getGroup(ctx context.Context, namespace string, calls []*call[*lookup]) {
+	var keys []string
+	for _, c := range calls {
+		keys = append(keys, c.job.keys...)
+	}
+	slices.Sort(keys)
+	items, err := s.items(ctx, nil, s.getItems, namespace, jsonList(slices.Compact(keys)))
+	found := make(map[string]store.Item, len(items))
+	for _, item := range items {
+		found[item.Key] = item
+	}
+	for _, c := range calls {
+		c.job.found, c.err = found, err
+	}
 }
 
 // Scan implements [store.Store].
@@ -53,7 +73,7 @@ func (s *Store) Scan(ctx context.Context, namespace, prefix, after string, limit
 		from = max(from, bound(after+"\x00"))
 	}
 	var items []store.Item
-	err := retry(ctx, "listing state", func() (err error) {
+	err := s.read(ctx, "listing state", func() (err error) {
 		items, err = s.items(ctx, nil, scanItems, term(namespace), from, to, max(limit, 0))
 		return err
 	})
@@ -64,11 +84,9 @@ func (s *Store) items(ctx context.Context, tx *sql.Tx, query string, args ...any
 	var items []store.Item
 	err := s.each(ctx, tx, func(rows *sql.Rows) error {
 		var item store.Item
-		var expires sql.NullInt64
+		var expires *int64
 		err := rows.Scan(&item.Key, &item.Version, &item.Count.Whole, &item.Count.Frac, &expires, &item.Value)
-		if expires.Valid {
-			item.Expires = time.UnixMicro(expires.Int64).UTC()
-		}
+		item.Expires = timeAt(expires)
 		items = append(items, item)
 		return err
 	}, query, args...)
@@ -76,4 +94,19 @@ func (s *Store) items(ctx context.Context, tx *sql.Tx, query string, args ...any
 		return nil, err
 	}
 	return items, nil
+}
+
+// micros is an expiry as it is stored: NULL for one that never comes.
+func micros(t time.Time) *int64 {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.UnixMicro())
+}
+
+func timeAt(micros *int64) time.Time {
+	if micros == nil {
+		return time.Time{}
+	}
+	return time.UnixMicro(*micros).UTC()
 }

@@ -31,6 +31,7 @@ func (d dice) commit(id int) store.Commit {
 	c := store.Commit{Now: d.time(), Entry: entry(strconv.Itoa(id))}
 	c.Entry.Time, c.Entry.Principal, c.Entry.Action = d.time(), pick(d, "a", "#a", "é"), pick(d, "x", "y")
 	c.Entry.Flags = pick(d, nil, []record.Flag{"f"}, []record.Flag{"g", "f", "g"})
+	c.Entry.Session, c.Entry.Resources = pick(d, "", "s", "é"), pick(d, nil, []string{"f"}, []string{"é", "", "f", "é"})
 	if d.IntN(2) == 0 {
 		return c
 	}
@@ -49,6 +50,7 @@ func (d dice) commit(id int) store.Commit {
 func (d dice) query() store.Query {
 	return store.Query{
 		Principal: pick(d, "", "", "a", "#a", "é"), Action: pick(d, "", "x"), Flag: pick[record.Flag](d, "", "f", "g"),
+		Session: pick(d, "", "", "s", "é"), Resource: pick(d, "", "", "f", "é"),
 		Since: d.timeOrZero(), Until: d.timeOrZero(), Limit: 5 + d.IntN(30),
 	}
 }

@@ -2,6 +2,7 @@ package sqlstore_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net"
 	"strings"
@@ -60,18 +61,45 @@ func (n *network) storeIn(t *testing.T, d database) store.Store {
 func TestACommitWhoseReplyIsLostIsNotAppliedAgain(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"cache_statement", "simple_protocol"} {
-		for reply, c := range map[string]store.Commit{"COMMIT": charge("a"), "INSERT 0 1": {Entry: entry("a")}} {
-			t.Run(mode+"/"+reply, func(t *testing.T) {
+		for name, c := range map[string]store.Commit{"charge": charge("a"), "record": {Entry: entry("a")}} {
+			t.Run(mode+"/"+name, func(t *testing.T) {
 				var n network
 				s := n.storeIn(t, newPostgres(t).with("default_query_exec_mode", mode))
-				n.loseReply.Store(&reply)
-				if err := s.Commit(t.Context(), zone, c); err == nil || errors.Is(err, store.ErrConflict) {
+				n.loseReply.Store(new("SELECT 1"))
+				if err := s.Commit(t.Context(), zone, c); !errors.Is(err, store.ErrUnknownOutcome) {
 					t.Errorf("Commit returned %v", err)
 				}
 				if got, sum := records(t, s, store.Query{}), counted(t, s); len(got) != 1 || sum.Whole != int64(len(c.Adds)) {
 					t.Errorf("the records are %v, and the count is %v", got, sum)
 				}
 			})
+		}
+	}
+}
+
+func TestAReadIsRetriedWhenItsConnectionIsEnded(t *testing.T) {
+	t.Parallel()
+	d := newPostgres(t)
+	name := "rungs-" + rand.Text()
+	var n network
+	s, operator := n.storeIn(t, d.with("application_name", name)), d.open(t)
+	check(t, s.Commit(t.Context(), zone, charge("a")))
+	for how, end := range map[string]func(){
+		"by the network": func() { n.loseReply.Store(new("SELECT 1")) },
+		"by an operator": func() {
+			execute(t, operator, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = '"+name+"'")
+		},
+	} {
+		end()
+		items, err := s.Get(t.Context(), zone, []string{"budget/a"})
+		if err != nil || items[0].Count.Whole != 1 {
+			t.Errorf("%s: Get returned %v and %v", how, items, err)
+		}
+		end()
+		sum := counted(t, s)
+		end()
+		if got := records(t, s, store.Query{}); len(got) != 1 || sum.Whole != 1 {
+			t.Errorf("%s: the records are %v, and the count is %v", how, got, sum)
 		}
 	}
 }
@@ -113,7 +141,8 @@ func TestPostgresTransientErrorsAreRetried(t *testing.T) {
 		END $$;
 		CREATE TRIGGER fail BEFORE INSERT ON rungs_journal FOR EACH ROW EXECUTE FUNCTION fail()`)
 	check(t, s.Commit(t.Context(), zone, charge("retried")))
-	if err := s.Commit(t.Context(), zone, charge("failed")); err == nil || !strings.Contains(err.Error(), "disk_full") {
+	if err := s.Commit(t.Context(), zone, charge("failed")); err == nil || !strings.Contains(err.Error(), "disk_full") ||
+		errors.Is(err, store.ErrUnknownOutcome) {
 		t.Errorf("on a full disk, Commit returned %v", err)
 	}
 	if sum := counted(t, s); sum.Whole != 1 {

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -16,26 +17,29 @@ import (
 var stored = flag.Int("stored", 1_000_000, "how many records a full store holds in a benchmark")
 
 // fill adds records of 1 kB, one a second until start, with 1,000 principals,
-// 20 actions and 50 rules. One in 50 is blocked, and one in 100 has a flag.
-// Their ids rise with time, as the engine's do.
+// 20 actions and 50 rules, and 100 to a session or a resource. One in 50 is
+// blocked, and one in 100 has a flag. Their ids rise with time, as the engine's do.
 func fill(b *testing.B, d database) {
 	db := d.open(b)
-	storeIn(b, db)
+	s, text := storeIn(b, db), record.Sealed(strings.Repeat("x", 1000))
 	defer db.Close()
-	id := `lpad(to_hex(i), 12, '0') || left(md5(i::text), 20)`
-	if d.Driver == "sqlite" {
-		id = `format('%012x', i) || lower(hex(randomblob(10)))`
-		db.SetMaxOpenConns(1)
-		execute(b, db, "PRAGMA cache_size = -500000")
-	}
-	execute(b, db, series(*stored)+fmt.Sprintf(`INSERT INTO rungs_journal (`+journalColumns+`)
-		SELECT 'shop', %d + i * 1000000, 'cns-' || %s, 'decision', 'agent-' || (i %% 1000), 'action-' || (i %% 20),
-			CASE WHEN i %% 50 = 1 THEN 'blocked' ELSE 'allowed' END, 'run', 'rule-' || (i %% 50),
-			CASE WHEN i %% 100 = 7 THEN '["warning"]' ELSE '[]' END, '%s' FROM n`,
-		start.Add(-time.Duration(*stored)*time.Second).UnixMicro(), id, strings.Repeat("x", 1000)))
+	together(b, *stored, func(i int) error {
+		e := store.Entry{
+			ID: fmt.Sprintf("cns-%012x%020x", i, rand.Uint64()), Kind: record.KindDecision, Time: start.Add(time.Duration(i-*stored) * time.Second),
+			Principal: fmt.Sprint("agent-", i%1000), Session: fmt.Sprint("session-", i/100), Action: fmt.Sprint("action-", i%20),
+			Verdict: record.Allowed, Next: record.Run, Rule: fmt.Sprint("rule-", i%50), Resources: []string{fmt.Sprint("order-", i/100)}, Sealed: text,
+		}
+		if i%50 == 1 {
+			e.Verdict = record.Blocked
+		}
+		if i%100 == 7 {
+			e.Flags = []record.Flag{record.FlagWarning}
+		}
+		return s.Commit(b.Context(), zone, store.Commit{Entry: e})
+	})
 	// The work that a bulk load leaves behind must not fall on the measurement.
 	if d.Driver == "pgx" {
-		execute(b, db, "VACUUM ANALYZE rungs_journal, rungs_flags")
+		execute(b, db, "VACUUM ANALYZE rungs_journal, rungs_flags, rungs_resources, rungs_leaves")
 		execute(b, db, "CHECKPOINT")
 	} else {
 		execute(b, db, "PRAGMA wal_checkpoint(TRUNCATE)")
@@ -60,6 +64,8 @@ func BenchmarkRecords(b *testing.B) {
 				{"time", store.Query{Until: midway}},
 				{"cursor", store.Query{Cursor: deep.Cursor}},
 				{"principal", store.Query{Principal: "agent-7"}},
+				{"session", store.Query{Session: "session-7"}},
+				{"resource", store.Query{Resource: "order-7"}},
 				{"action", store.Query{Action: "action-7"}},
 				{"verdict", store.Query{Verdict: record.Blocked}},
 				{"rule", store.Query{Rule: "rule-7"}},

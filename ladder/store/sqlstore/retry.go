@@ -27,6 +27,8 @@ func retry(ctx context.Context, doing string, attempt func() error) error {
 			return nil
 		case ctx.Err() != nil && !errors.Is(err, ctx.Err()):
 			return fmt.Errorf("sqlstore: %s: %w: %w", doing, ctx.Err(), err)
+		case stateOf(err) == "26000" || stateOf(err) == "42P05": // a prepared statement is absent, or is there twice
+			return fmt.Errorf("sqlstore: %s: %w; behind a pooler, set default_query_exec_mode=cache_describe", doing, err)
 		case !transient(err):
 			return fmt.Errorf("sqlstore: %s: %w", doing, err)
 		case attempts == maxAttempts || time.Since(began) > maxWait:
@@ -37,25 +39,6 @@ func retry(ctx context.Context, doing string, attempt func() error) error {
 		}
 		pause = min(2*pause, longestPause)
 	}
-}
-
-// transient reports whether the database said that it changed nothing and that
-// another attempt may succeed. A lost connection says neither: the commit may
-// have been applied, and must not be applied again.
-func transient(err error) bool {
-	var fromPostgres interface{ SQLState() string }
-	if errors.As(err, &fromPostgres) {
-		const serializationFailure, deadlockDetected, lockNotAvailable = "40001", "40P01", "55P03"
-		state := fromPostgres.SQLState()
-		return state == serializationFailure || state == deadlockDetected || state == lockNotAvailable
-	}
-	var fromSQLite interface{ Code() int }
-	if errors.As(err, &fromSQLite) {
-		const busy, locked, lockingProtocol = 5, 6, 15
-		primary := fromSQLite.Code() & 0xff
-		return primary == busy || primary == locked || primary == lockingProtocol
-	}
-	return false
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

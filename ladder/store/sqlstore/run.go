@@ -5,19 +5,40 @@ import (
 	"database/sql"
 )
 
-// write retries an attempt to change the database. Where there is one writer
-// at a time, this Store's own wait in line rather than poll for the lock.
+// write retries an attempt to change the database.
 func (s *Store) write(ctx context.Context, doing string, attempt func() error) error {
-	return retry(ctx, doing, func() error {
-		if s.turn != nil {
-			select {
-			case s.turn <- struct{}{}:
-				defer func() { <-s.turn }()
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	if s.readOnly {
+		return errReadOnly
+	}
+	return retry(ctx, doing, func() error { return s.inTurn(ctx, attempt) })
+}
+
+// inTurn makes this Store's writers wait in line rather than poll for the
+// lock, where the database takes one at a time.
+func (s *Store) inTurn(ctx context.Context, attempt func() error) error {
+	if s.turn != nil {
+		select {
+		case s.turn <- struct{}{}:
+			defer func() { <-s.turn }()
+		case <-ctx.Done():
+			return ctx.Err()
 		}
-		return attempt()
+	}
+	return attempt()
+}
+
+// read retries an attempt that changes nothing, also if its connection was
+// ended. Every connection in the pool may have been, and each fails once.
+func (s *Store) read(ctx context.Context, doing string, attempt func() error) error {
+	return retry(ctx, doing, func() error {
+		err := attempt()
+		if !disconnected(err) {
+			return err
+		}
+		for tries := s.db.Stats().OpenConnections + 1; tries > 0 && disconnected(err) && ctx.Err() == nil; tries-- {
+			err = attempt()
+		}
+		return err
 	})
 }
 
@@ -37,37 +58,34 @@ func (s *Store) transact(ctx context.Context, do func(*sql.Tx) error) error {
 	if err := do(tx); err != nil {
 		return err
 	}
-	return tx.Commit()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return committed(tx.Commit())
 }
 
-// exec runs a statement in tx, or by itself if tx is nil, and returns the
-// number of rows that it changed.
-func (s *Store) exec(ctx context.Context, tx *sql.Tx, query string, args ...any) (int64, error) {
+// exec runs a statement in tx, or by itself if tx is nil.
+func (s *Store) exec(ctx context.Context, tx *sql.Tx, query string, args ...any) error {
+	_, err := s.count(ctx, tx, query, args...)
+	return err
+}
+
+// count is exec, and returns the number of rows that were changed.
+func (s *Store) count(ctx context.Context, tx *sql.Tx, query string, args ...any) (int64, error) {
 	var result sql.Result
 	var err error
 	switch stmt := s.statement(ctx, tx, query); {
 	case stmt != nil:
 		result, err = stmt.ExecContext(ctx, args...)
 	case tx != nil:
-		result, err = tx.ExecContext(ctx, query, args...)
+		result, err = tx.ExecContext(ctx, query, s.arguments(args)...)
 	default:
-		result, err = s.execOnce(ctx, query, args)
+		result, err = s.db.ExecContext(ctx, query, s.arguments(args)...)
 	}
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
-}
-
-// execOnce is DB.ExecContext, less its replay of a statement on another
-// connection when the driver reports that the first is broken.
-func (s *Store) execOnce(ctx context.Context, query string, args []any) (sql.Result, error) {
-	conn, err := s.db.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	return conn.ExecContext(ctx, query, args...)
 }
 
 // each runs a query in tx, or by itself if tx is nil, and calls scan on each row.
@@ -78,9 +96,9 @@ func (s *Store) each(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error
 	case stmt != nil:
 		rows, err = stmt.QueryContext(ctx, args...)
 	case tx != nil:
-		rows, err = tx.QueryContext(ctx, query, args...)
+		rows, err = tx.QueryContext(ctx, query, s.arguments(args)...)
 	default:
-		rows, err = s.db.QueryContext(ctx, query, args...)
+		rows, err = s.db.QueryContext(ctx, query, s.arguments(args)...)
 	}
 	if err != nil {
 		return err
@@ -92,6 +110,18 @@ func (s *Store) each(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error
 		}
 	}
 	return rows.Err()
+}
+
+// one reads a query's only row. With no row, it leaves into as it is.
+func (s *Store) one(ctx context.Context, tx *sql.Tx, query string, args []any, into ...any) error {
+	return s.each(ctx, tx, func(rows *sql.Rows) error { return rows.Scan(into...) }, query, args...)
+}
+
+func (s *Store) arguments(args []any) []any {
+	if s.mode == nil {
+		return args
+	}
+	return append([]any{s.mode}, args...)
 }
 
 // statement returns the query's prepared form, or nil if it has none.

@@ -40,7 +40,7 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 		execute(t, db, "INSERT INTO rungs_schema VALUES (99)")
 		_, err := sqlstore.New(t.Context(), db)
 		const want = "sqlstore: opening the database: the tables are from a newer release of rungs: " +
-			"their schema is version 99, and this release knows up to 1; upgrade it to use them"
+			"their schema is version 99, and this release knows up to 2; upgrade it to use them"
 		if !errors.Is(err, sqlstore.ErrNewerSchema) || err.Error() != want {
 			t.Errorf("New returned %v", err)
 		}

@@ -8,8 +8,7 @@ import (
 	"github.com/rungs/rungs/ladder/store/internal/paging"
 )
 
-// unfiled selects the entries that SQLite has yet to index. The 128 is the
-// size of a batch in its schema.
+// unfiled selects the entries that SQLite has yet to index. The 128 is filingBatch.
 const unfiled = `rungs_journal AS j NOT INDEXED WHERE j.seq > (SELECT max(seq) FROM rungs_journal) - 128 AND NOT j.filed`
 
 // A search turns a Query into SQL. The Query's values become args, never text.
@@ -18,41 +17,61 @@ type search struct {
 	namespace string
 	before    paging.Position
 	embedded  bool
-	args      []any
+	// also is a further condition on the journal, as j.
+	also string
+	args []any
 }
+
+func (s *Store) search(namespace string, q store.Query) *search {
+	return &search{Query: q, namespace: term(namespace), embedded: s.embedded}
+}
+
+// A list is a field with many values. Its plural names the journal's column
+// that has them all, and the table that is their index.
+type list string
+
+const flags, resources list = "flag", "resource"
+
+func isList(column string) bool { return list(column) == flags || list(column) == resources }
 
 // newest returns a SELECT of at, seq and any more columns of the n newest matches.
 func (s *search) newest(more string, n int) string {
+	return s.all(more) + " ORDER BY 1 DESC, 2 DESC LIMIT " + strconv.Itoa(n)
+}
+
+func (s *search) all(more string) string {
 	index := s.index()
 	// ordered is the table whose index gives the order.
 	from, ordered := "rungs_journal AS j", "j"
-	if index == "flag" {
-		from, ordered = "rungs_flags AS f CROSS JOIN rungs_journal AS j", "f"
+	if isList(index) {
+		from, ordered = "rungs_"+index+"s AS "+index+" CROSS JOIN rungs_journal AS j", index
 	}
 	if s.embedded {
 		// With no statistics, SQLite's planner would only guess.
-		if index == "flag" {
+		if isList(index) {
 			from += " NOT INDEXED"
 		} else {
 			from += " INDEXED BY rungs_journal_" + index
 		}
 	}
-	where := s.span(ordered) + s.fields()
-	if s.Flag != "" {
-		flagged := "f.namespace = j.namespace AND f.at = j.at AND f.seq = j.seq AND f.flag = " + s.arg(term(s.Flag))
-		if index != "flag" {
-			flagged = "EXISTS (SELECT 1 FROM rungs_flags AS f WHERE " + flagged + ")"
+	var listed, inRow string
+	for _, f := range s.filters() {
+		if f.value == "" || !isList(f.column) {
+			continue
 		}
-		where += " AND " + flagged
+		value := s.arg(term(f.value))
+		match := fmt.Sprintf("%[1]s.namespace = j.namespace AND %[1]s.at = j.at AND %[1]s.seq = j.seq AND %[1]s.%[1]s = %s", f.column, value)
+		if f.column != index {
+			match = fmt.Sprintf("EXISTS (SELECT 1 FROM rungs_%[1]ss AS %[1]s WHERE %s)", f.column, match)
+		}
+		listed += " AND " + match
+		inRow += fmt.Sprintf(" AND %s IN (SELECT value FROM json_each(j.%ss))", value, f.column)
 	}
-	query := fmt.Sprintf("SELECT %[1]s.at AS at, %[1]s.seq AS seq%s FROM %s WHERE %s", ordered, more, from, where)
+	query := fmt.Sprintf("SELECT %[1]s.at AS at, %[1]s.seq AS seq%s FROM %s WHERE %s", ordered, more, from, s.span(ordered)+s.fields()+listed)
 	if s.embedded {
-		query += fmt.Sprintf(" AND j.filed UNION ALL SELECT j.at, j.seq%s FROM %s AND %s", more, unfiled, s.span("j")+s.fields())
-		if s.Flag != "" {
-			query += " AND " + s.arg(term(s.Flag)) + " IN (SELECT value FROM json_each(j.flags))"
-		}
+		query += fmt.Sprintf(" AND j.filed UNION ALL SELECT j.at, j.seq%s FROM %s AND %s", more, unfiled, s.span("j")+s.fields()+inRow)
 	}
-	return query + " ORDER BY 1 DESC, 2 DESC LIMIT " + strconv.Itoa(n)
+	return query
 }
 
 type field struct{ column, value string }
@@ -60,7 +79,8 @@ type field struct{ column, value string }
 // filters lists the Query's fields, starting with those that match the least.
 func (s *search) filters() []field {
 	return []field{
-		{"id", s.ID}, {"principal", s.Principal}, {"rule", s.Rule}, {"flag", string(s.Flag)},
+		{"id", s.ID}, {"session", s.Session}, {string(resources), s.Resource},
+		{"principal", s.Principal}, {"rule", s.Rule}, {string(flags), string(s.Flag)},
 		{"action", s.Action}, {"verdict", string(s.Verdict)}, {"kind", string(s.Kind)}, {"next", string(s.Next)},
 	}
 }
@@ -94,7 +114,7 @@ func (s *search) span(table string) string {
 // fields is the conditions on the journal's own columns.
 func (s *search) fields() (where string) {
 	for _, f := range s.filters() {
-		if f.value == "" || f.column == "flag" {
+		if f.value == "" || isList(f.column) {
 			continue
 		}
 		column := "j." + f.column
@@ -103,7 +123,10 @@ func (s *search) fields() (where string) {
 		}
 		where += " AND " + column + " = " + s.arg(term(f.value))
 	}
-	return where
+	if s.Session != "" {
+		where += " AND j.session <> ''" // which its index is limited to
+	}
+	return where + s.also
 }
 
 func (s *search) arg(value any) (placeholder string) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rungs/rungs/ladder/laddertest"
 	"github.com/rungs/rungs/ladder/store"
+	"github.com/rungs/rungs/ladder/store/internal/horizon"
 	"github.com/rungs/rungs/record"
 )
 
@@ -130,14 +131,23 @@ func TestCommitsSweepStateAndKeepRecords(t *testing.T) {
 		}
 		check(t, storeIn(t, db).Commit(t.Context(), zone, old))
 
-		// Each Store makes one commit, as in a hook. That none of them sweeps
-		// has a chance below 10^-20.
-		later := store.Commit{Now: start.AddDate(1, 0, 0), Writes: []store.Write{{Key: "a/1"}, {Key: "a/2"}, {Key: "a/3"}, {Key: "a/4"}}}
-		for commits := 0; number(t, db, "SELECT count(*) FROM rungs_items") != len(later.Writes); commits++ {
-			if commits == 400 {
-				t.Fatal("400 commits did not sweep the expired items")
+		// Each Store makes one commit, as in a hook. A commit of so many keys
+		// always sweeps, but the year's jump is believed only once it has lasted.
+		later := store.Commit{Now: start.AddDate(1, 0, 0)}
+		for i := range horizon.Patience / 4 {
+			later.Writes = append(later.Writes, store.Write{Key: "a/" + strconv.Itoa(i), Delete: true})
+		}
+		for commits := range 4 {
+			if n := number(t, db, "SELECT count(*) FROM rungs_items"); n != 100 {
+				t.Fatalf("%d commits after a jump left %d of 100 items", commits, n)
 			}
 			check(t, storeIn(t, db).Commit(t.Context(), zone, later))
+		}
+		for range 4 { // in case the first commit swept too, and so began a wait of its own
+			check(t, storeIn(t, db).Commit(t.Context(), zone, later))
+		}
+		if n := number(t, db, "SELECT count(*) FROM rungs_items"); n != 0 {
+			t.Errorf("%d expired items are left", n)
 		}
 		if got := records(t, storeIn(t, db), store.Query{}); len(got) != 1 {
 			t.Errorf("the records are %v", got)
@@ -150,18 +160,19 @@ func TestSweepGoesOnPastABatchAndLeavesNothing(t *testing.T) {
 		db := d.open(t)
 		s := storeIn(t, db)
 		execute(t, db, series(1200)+`INSERT INTO rungs_items SELECT 'shop', 'a/' || i, 1, 0, 0, i, '1' FROM n`)
-		execute(t, db, series(1200)+`INSERT INTO rungs_journal (`+journalColumns+`)
-			SELECT 'shop', i, 'e' || i, '', '', '', '', '', '', '["review","warning"]', '{}' FROM n`)
+		together(t, 1200, func(i int) error {
+			e := entry(strconv.Itoa(i))
+			e.Time, e.Flags, e.Resources = time.UnixMicro(int64(i)), []record.Flag{"review", "warning"}, []string{"/a"}
+			return s.Commit(t.Context(), zone, store.Commit{Entry: e})
+		})
 		check(t, s.Sweep(t.Context(), zone, start, start))
-		for _, table := range []string{"rungs_items", "rungs_journal", "rungs_flags"} {
+		for _, table := range []string{"rungs_items", "rungs_journal", "rungs_flags", "rungs_resources"} {
 			if n := number(t, db, "SELECT count(*) FROM "+table); n != 0 {
 				t.Errorf("%s still has %d rows", table, n)
 			}
 		}
 	})
 }
-
-const journalColumns = "namespace, at, id, kind, principal, action, verdict, next, rule, flags, sealed"
 
 // series starts a statement with a table n, whose column i counts up to last.
 func series(last int) string {

@@ -6,7 +6,7 @@ import "time"
 
 // Patience is how many keys must be changed, with no caller at the old time,
 // before a jump ahead is believed.
-const Patience = 10_000
+const Patience = 20_000
 
 // A Horizon follows the time of commits. It takes small steps at once, and a
 // jump only when it has lasted. Times are microseconds since 1970.
