@@ -1,4 +1,3 @@
-// Package policies holds example policies, each with its case file.
 package policies
 
 import (

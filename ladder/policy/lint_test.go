@@ -50,6 +50,19 @@ func TestSlipsInPatterns(t *testing.T) {
 	parse(t, withRules("actions: {Delete_user: {}, users_list: {}, user_get: {}}", "hard_block, actions: ['delete*', 'delete_*', 'user_*']"))
 }
 
+func TestSlipsInConditions(t *testing.T) {
+	const pay = "actions: {refund: {args: {force: {type: bool}, method: {type: string, values: [card, cash]}}}}"
+	for when, want := range map[string]string{
+		"action == 'refnud'":    `did you mean "refund"`,
+		"action == 'delete_*'":  "no wildcard",
+		"has(args.forse)":       `did you mean "force"`,
+		"args.method == 'Cash'": `did you mean "cash"`,
+	} {
+		refused(t, withRules(pay, "hard_block, when: "+when), want)
+	}
+	parse(t, withRules(pay, "hard_block, when: action == 'refund' && has(args.force) && args.method == 'wire' && args.forced"))
+}
+
 func TestATypoIsFoundAmongManyNames(t *testing.T) {
 	actions := "actions: {" + numbered("tool%d: {}, ", 1000) + "refund: {}}"
 	refused(t, withRules(actions, "hard_block, actions: ["+numbered("other%d, ", 1000)+"refudn]"), `did you mean "refund"`)
