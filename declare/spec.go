@@ -35,11 +35,3 @@ type Evidence struct {
 	// MaxAge is how long a result counts, such as 90s or 1h.
 	MaxAge string `json:"max_age,omitempty"`
 }
-
-// A Spec is all that a Set is compiled from.
-type Spec struct {
-	// Facts is keyed by name.
-	Facts map[string]Fact
-
-	loading
-}

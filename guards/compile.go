@@ -1,6 +1,3 @@
-// Package guards runs the ordered checks that stand before an action:
-// permissions, playbooks, forms, conditions, budgets, the host's own functions
-// and approvals. Most programs use package ladder, which adds rules, state and records.
 package guards
 
 import (
@@ -11,21 +8,12 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/handle"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/severity"
 )
-
-type (
-	// loading carries what package policy shares among the parts of a document.
-	loading = handle.To[*load.Context]
-	plans   = handle.To[*pipeline.Set]
-)
-
-// A Set is compiled actions and playbooks. It is safe for concurrent use.
-type Set struct{ plans }
 
 // A compiler gathers errors, so that its methods can return values alone.
 type compiler struct {
@@ -33,19 +21,16 @@ type compiler struct {
 	env   *expr.Env
 	needs *pipeline.Needs
 	err   error
+	// alone means that there will be no engine.
+	alone bool
 }
 
-// New compiles a Spec.
-func New(spec Spec) (*Set, error) {
+func compile(spec Spec, shared *load.Context) (*pipeline.Set, error) {
 	z := pipeline.Zone{
 		Default: string(cmp.Or(spec.Default, severity.DefaultBlock)), Monitored: spec.Mode == severity.Monitor,
-		Playbooks: map[string][]*pipeline.Task{},
+		Playbooks: map[string][]*pipeline.Task{}, Spellings: shared.Spellings,
 	}
-	shared := handle.Get(&spec)
-	if shared == nil {
-		shared = load.New(expr.NewEnv(nil))
-	}
-	c := &compiler{spec: spec, env: shared.Env, needs: &z.Needs}
+	c := &compiler{spec: spec, env: shared.Env, needs: &z.Needs, alone: shared.Alone}
 	c.noteDefault(spec.Default)
 	listed := map[string]bool{}
 	for _, name := range slices.Concat(spec.PatternOrder, slices.Sorted(maps.Keys(spec.Actions))) {
@@ -64,15 +49,18 @@ func New(spec Spec) (*Set, error) {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
-	z.Spellings = shared.Spellings
-	s := new(Set)
-	handle.Set(s, pipeline.NewSet(z))
-	return s, nil
+	return pipeline.NewSet(z), nil
 }
 
 func (c *compiler) action(name string) pipeline.Action {
 	a := c.spec.Actions[name]
 	c.noteDefault(a.Default)
+	if c.alone {
+		a.Default = cmp.Or(a.Default, severity.DefaultAllow) // with no rules, it is its declaration that covers an action
+		params, err := new(jsonvalue.Meter).Map(a.Params)
+		c.fail("the params of "+name, err)
+		a.Params = jsonvalue.Clone(params)
+	}
 	return pipeline.Action{
 		Name: name, Kind: a.Kind, Default: string(a.Default), Params: a.Params, Closed: a.Closed,
 		Resource: c.expression(c.env.Value, a.Resource, expr.InResource),
@@ -89,7 +77,7 @@ func (c *compiler) fields(args map[string]Arg) (fields []pipeline.Field) {
 		arg := args[name]
 		fields = append(fields, pipeline.Field{
 			Name: name, Required: arg.Required, Identifies: arg.Identifies, SetBy: arg.SetBy,
-			Shape: typed.Shape{Type: arg.Type, Values: arg.Values, Sensitive: arg.Sensitive, Volatile: arg.Volatile},
+			Shape: typed.Shape{Type: arg.Type, Values: typed.Shape{Values: arg.Values}.Allowed(), Sensitive: arg.Sensitive, Volatile: arg.Volatile},
 		})
 		if arg.Sensitive {
 			c.needs.Sensitive = append(c.needs.Sensitive, name)
@@ -102,7 +90,7 @@ func (c *compiler) fields(args map[string]Arg) (fields []pipeline.Field) {
 func (c *compiler) tasks(playbook string) (tasks []*pipeline.Task) {
 	for i, written := range c.spec.Playbooks[playbook].Tasks {
 		t := &pipeline.Task{
-			ID: written.ID, Action: written.Action, After: written.After, Reason: written.Reason,
+			ID: written.ID, Action: written.Action, After: slices.Clone(written.After), Reason: written.Reason,
 			Steps: c.steps(written.Guards, fmt.Sprintf("playbooks.%s.tasks[%d]", playbook, i)),
 		}
 		if t.After == nil && i > 0 {

@@ -189,16 +189,19 @@ type Task struct {
 
 // A Spec is all that a Set is compiled from.
 type Spec struct {
-	// Mode and Default are the zone's.
-	Mode    severity.Mode
-	Default severity.Default
+	// Mode is inherited by guards. Omitted: enforce.
+	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor"`
+	// Default is for an action that Actions does not name. Omitted: block.
+	Default severity.Default `json:"default,omitempty" validate:"omitempty,oneof=allow ask block"`
+	// Let names expressions, which conditions then read by name.
+	Let map[string]string `json:"let,omitempty" validate:"dive,required"`
 	// Actions is keyed by name, or by a pattern with *.
-	Actions map[string]Action
+	Actions map[string]Action `json:"actions,omitempty" validate:"dive"`
 	// PatternOrder is the order in which the patterns among Actions apply.
 	// Those that it leaves out follow, sorted.
-	PatternOrder []string
-	Reusable     map[string]Reusable
-	Playbooks    map[string]Playbook
+	PatternOrder []string            `json:"pattern_order,omitempty"`
+	Reusable     map[string]Reusable `json:"reusable,omitempty" validate:"dive"`
+	Playbooks    map[string]Playbook `json:"playbooks,omitempty" validate:"dive"`
 
 	loading
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
@@ -29,6 +30,9 @@ func (c *compiler) steps(guards []Guard, owner string) (steps []*pipeline.Step) 
 		}
 		s.When = c.read(s, c.env.Condition, g.When)
 		c.specialise(s, g)
+		if c.alone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
+			s.Test = pipeline.Unavailable(s.Kind)
+		}
 		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
 		c.needs.Holds = c.needs.Holds || (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce
 		s.Version = "gv-" + c.hash(s, g)
@@ -44,7 +48,7 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 	s.Name, s.Reusable = g.Policy, g.Policy
 	switch {
 	case g.Permission != nil:
-		s.Kind, s.Phase, s.Test = "permission", pipeline.PhasePermission, pipeline.Permission(g.Permission.Profiles)
+		s.Kind, s.Phase, s.Test = "permission", pipeline.PhasePermission, pipeline.Permission(slices.Clone(g.Permission.Profiles))
 	case g.Form != nil:
 		s.Kind, s.Phase, s.Test = "form", pipeline.PhaseArguments, pipeline.Form(s)
 	case g.Require != "" || reusable.Require != "":

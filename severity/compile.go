@@ -1,34 +1,18 @@
-// Package severity judges an action by rules. Most programs use package ladder,
-// which adds guards, questions, approvals and records.
 package severity
 
 import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/rules"
 )
 
-type (
-	// loading carries what package policy shares among the parts of a document.
-	loading = handle.To[*load.Context]
-	sets    = handle.To[rules.Sets]
-)
-
-// A Set is compiled rules. It is safe for concurrent use.
-type Set struct{ sets }
-
-// New compiles a Spec.
-func New(spec Spec) (*Set, error) {
-	shared := handle.Get(&spec)
-	if shared == nil {
-		shared = load.New(expr.NewEnv(nil))
-	}
+func compile(spec Spec, shared *load.Context) (rules.Sets, error) {
 	byMode := map[Mode][]*rules.Entry{}
 	for _, policy := range spec.Policies {
 		mode := cmp.Or(policy.Mode, spec.Mode, Enforce)
@@ -38,7 +22,7 @@ func New(spec Spec) (*Set, error) {
 		for _, rule := range policy.Rules {
 			entry, err := compileRule(rule, policy, spec.Ask, shared.Env)
 			if err != nil {
-				return nil, fmt.Errorf("rule %s: %w", rule.ID, err)
+				return rules.Sets{}, fmt.Errorf("rule %s: %w", rule.ID, err)
 			}
 			// The shape check is enforced where the zone is, and a monitored rule must refuse nothing.
 			if mode == Enforce || spec.Mode == Monitor {
@@ -53,16 +37,14 @@ func New(spec Spec) (*Set, error) {
 	for id, target := range spec.Targets {
 		targets[id] = rules.Target(target)
 	}
-	s := new(Set)
-	handle.Set(s, rules.Sets{Enforced: rules.NewSet(byMode[Enforce], targets), Monitored: rules.NewSet(byMode[Monitor], targets)})
-	return s, nil
+	return rules.Sets{Enforced: rules.NewSet(byMode[Enforce], targets), Monitored: rules.NewSet(byMode[Monitor], targets)}, nil
 }
 
 func compileRule(rule Rule, policy Policy, zone Ask, env *expr.Env) (*rules.Entry, error) {
 	e := &rules.Entry{
 		ID: rule.ID, Policy: policy.ID, Statement: rule.Statement, Rationale: rule.Rationale, Adopted: rule.Adopted,
 		Level: rules.Level(rule.Severity), Role: rule.Role, Assess: rule.Assess,
-		Actions: rule.Actions, Targets: rule.Targets, Kinds: rule.Kinds,
+		Actions: rule.Actions, Targets: rule.Targets, Kinds: slices.Clone(rule.Kinds),
 		Fallback: string(cmp.Or(rule.Fallback, policy.Fallback, FallbackAsk)),
 		Ask: rules.Ask{
 			Behavior: string(cmp.Or(policy.AskBehavior, zone.Behavior, Hold)),

@@ -152,13 +152,19 @@ type Row struct {
 // give a single value in place of the list.
 type OneOf []string
 
-// A Spec is all that a Set is compiled from.
+// A Spec is all that a Set is compiled from. Its fields are those of a policy file.
 type Spec struct {
-	// Mode and Ask are the zone's, which policies inherit.
-	Mode     Mode
-	Ask      Ask
-	Targets  map[string]Target
-	Policies []Policy
+	// Default is for an action that no rule covers. Omitted: block.
+	Default Default `json:"default,omitempty" validate:"omitempty,oneof=allow ask block"`
+	// Mode and Ask are inherited by policies.
+	Mode Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor"`
+	Ask  Ask  `json:"ask,omitzero"`
+	// Scope lists the dimensions and their values. An empty list takes any string.
+	Scope   map[string][]string `json:"scope,omitempty" validate:"dive,dive,required"`
+	Targets map[string]Target   `json:"targets,omitempty" validate:"dive"`
+	// Let names expressions, which conditions then read by name.
+	Let      map[string]string `json:"let,omitempty" validate:"dive,required"`
+	Policies []Policy          `json:"policies,omitempty" validate:"dive"`
 
 	loading
 }

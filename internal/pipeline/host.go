@@ -80,6 +80,13 @@ func Smart(name string, mayBlock bool) Test {
 	}
 }
 
+// Unavailable refuses in place of a guard that needs a Host, where there is none.
+func Unavailable(kind string) Test {
+	return func(*Run, *expr.Input) *Objection {
+		return &Objection{Reason: fmt.Sprintf("This %s guard needs an engine.", kind), firm: true, specific: true}
+	}
+}
+
 // failed leaves out the error's text, which may hold anything.
 func failed(name string) *Objection {
 	return &Objection{Reason: fmt.Sprintf("The host's function %s failed.", name), firm: true, specific: true}

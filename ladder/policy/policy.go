@@ -69,7 +69,7 @@ func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, erro
 	z := compiled.Parts{
 		Zone: doc.Zone, Mode: string(mode), Scope: doc.Scope,
 		Ask:  rules.Ask{Behavior: string(doc.Ask.Behavior), Delivery: string(cmp.Or(doc.Ask.Delivery, severity.ToPlatform))},
-		Sets: handle.Get(ruleSet), Facts: handle.Get(factSet), Guards: handle.Get(guardSet),
+		Sets: handle.Get(ruleSet).Sets, Facts: handle.Get(factSet), Guards: handle.Get(guardSet),
 	}
 	for name, action := range doc.Actions {
 		if action.Kind != "" {

@@ -1,4 +1,4 @@
-package policy
+package check
 
 import (
 	"errors"
@@ -14,44 +14,43 @@ import (
 // structs caches what it learns of the types, and is never configured again.
 var structs = sync.OnceValue(func() *validator.Validate {
 	v := validator.New()
-	v.RegisterTagNameFunc(keyOf)
+	v.RegisterTagNameFunc(KeyOf)
 	return v
 })
 
-// validate checks a part against the tags of the document's types.
-func (l *loader) validate(p *part) {
-	doc := p.doc
-	if p.order > 0 {
-		doc.Zone = "included" // an included file need not name a zone
-	}
-	broken, _ := errors.AsType[validator.ValidationErrors](structs().Struct(&doc))
+// KeyOf returns the key under which a policy file writes a field.
+func KeyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return key
+}
+
+// Tags checks a struct against the validate tags of its type, and reports at most so many faults.
+func Tags(spec any, top *Place, most int) {
+	broken, _ := errors.AsType[validator.ValidationErrors](structs().Struct(spec))
 	// The validator meets the keys of a map in no order.
 	slices.SortStableFunc(broken, func(a, b validator.FieldError) int {
 		return strings.Compare(a.Namespace(), b.Namespace())
 	})
-	for _, e := range broken {
-		if l.faults.full() {
-			return
-		}
-		path := strings.TrimPrefix(e.Namespace(), "Document")
-		l.invalid(placeOf(path, reflect.ValueOf(doc), p.top()), e)
+	for _, e := range broken[:min(len(broken), most)] {
+		_, path, _ := strings.Cut(e.Namespace(), ".")
+		invalid(placeOf("."+path, reflect.ValueOf(spec), top), e)
 	}
 }
 
-func (l *loader) invalid(at *place, e validator.FieldError) {
+func invalid(at *Place, e validator.FieldError) {
 	value := reflect.ValueOf(e.Value())
 	switch {
 	case e.Tag() == "oneof":
-		hint := l.suggestValue(value.String(), strings.Fields(e.Param()))
-		l.reject(at, "unknown %s %s%s", at.field, quote(value.String()), hint)
+		hint := SuggestValue(value.String(), strings.Fields(e.Param()), at)
+		at.report(Unreadable, "unknown %s %s%s", at.Field, Quote(value.String()), hint)
 	case e.Tag() == "datetime":
-		l.reject(at, "%s must be a date such as 2026-03-01, but is %s", at.field, quote(value.String()))
+		at.report(Unreadable, "%s must be a date such as 2026-03-01, but is %s", at.Field, Quote(value.String()))
 	case e.Tag() == "min":
-		l.reject(at, "%s is empty%s", label(at), emptyHints[at.field])
-	case at.isItem || strings.HasSuffix(e.Namespace(), "]"):
-		l.reject(at, "%s is empty", label(at))
+		at.report(Unreadable, "%s is empty%s", at.Label(), emptyHints[at.Field])
+	case at.IsItem || strings.HasSuffix(e.Namespace(), "]"):
+		at.report(Unreadable, "%s is empty", at.Label())
 	default:
-		l.reject(at, "the key %s is missing", quote(at.field))
+		at.report(Unreadable, "the key %s is missing", Quote(at.Field))
 	}
 }
 
@@ -67,25 +66,27 @@ var emptyHints = map[string]string{
 
 // placeOf follows a path of the validator's, such as .actions[mail.*].guards[0].
 // It takes v along, since only the map tells where a key with brackets ends.
-func placeOf(path string, v reflect.Value, at *place) *place {
+func placeOf(path string, v reflect.Value, at *Place) *Place {
 	if path == "" {
 		return at
 	}
 	switch v = reflect.Indirect(v); v.Kind() {
 	case reflect.Struct:
 		key := path[1 : 1+strings.IndexAny(path[1:]+".", ".[")]
-		if i := slices.Index(keysOf(v.Type()), key); i >= 0 {
-			return placeOf(path[1+len(key):], v.Field(i), at.key(key))
+		for field, value := range v.Fields() {
+			if KeyOf(field) == key {
+				return placeOf(path[1+len(key):], value, at.Key(key))
+			}
 		}
 	case reflect.Slice:
 		number, rest, _ := strings.Cut(path[1:], "]")
 		if i, err := strconv.Atoi(number); err == nil && 0 <= i && i < v.Len() {
-			return placeOf(rest, v.Index(i), at.item(i))
+			return placeOf(rest, v.Index(i), at.Item(i))
 		}
 	case reflect.Map:
 		for end := strings.LastIndex(path, "]"); end > 0; end = strings.LastIndex(path[:end], "]") {
 			if value := v.MapIndex(reflect.ValueOf(path[1:end])); value.IsValid() {
-				return placeOf(path[end+1:], value, at.key(path[1:end]))
+				return placeOf(path[end+1:], value, at.Key(path[1:end]))
 			}
 		}
 	}

@@ -1,0 +1,130 @@
+package guards
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rungs/rungs/internal/check"
+	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/record"
+)
+
+func (s *Spec) check(c *check.Checker, top *check.Place) {
+	for at, action := range check.Named(s.Actions, top.Key("actions")) {
+		check.OneSpelling(at.Field, c.Respelt("actions", at.Field), at.Up.Name(at.Field))
+		checkGuards(c, action.Guards, at.Field, at)
+		checkAction(action, at)
+	}
+	for at, playbook := range check.Named(s.Playbooks, top.Key("playbooks")) {
+		checkTasks(c, playbook.Tasks, at.Key("tasks"))
+	}
+	for at, reusable := range check.Named(s.Reusable, top.Key("reusable")) {
+		checkReusable(reusable, at)
+	}
+}
+
+// checkAlone is check for a Spec that declares all that it names.
+func (s *Spec) checkAlone(c *check.Checker, top *check.Place) {
+	c.Declare("reusable", maps.Keys(s.Reusable))
+	for name, action := range s.Actions {
+		c.DeclareKind(name, action.Kind)
+	}
+	s.check(c, top)
+	for _, name := range slices.Sorted(maps.Keys(s.Reusable)) {
+		if !c.Applied[name] {
+			top.Key("reusable").Name(name).Fault("no guard names it, so it never applies")
+		}
+	}
+	for i, pattern := range s.PatternOrder {
+		if _, declared := s.Actions[pattern]; !declared {
+			top.Key("pattern_order").Item(i).Fault("%s is not among the actions", check.Quote(pattern))
+		}
+	}
+}
+
+func checkAction(action Action, at *check.Place) {
+	if star.IsPattern(at.Field) {
+		for _, key := range (check.Keys{
+			"kind": action.Kind != "", "default": action.Default != "", "resource": action.Resource != "",
+			"params": action.Params != nil, "args": action.Args != nil, "closed": action.Closed,
+		}).Given() {
+			at.Name(key).Fault("a key with * may hold only guards; put %s under each action's own name", key)
+		}
+		return
+	}
+	check.BuiltInKind(action.Kind, at.Key("kind"))
+	for at, arg := range check.Named(action.Args, at.Key("args")) {
+		check.Values(arg.Type, arg.Values, at)
+		if arg.Identifies {
+			at.Name("identifies").Fault("identifies is for the fields of a form, which come from the person")
+		}
+	}
+	for at, value := range check.Named(action.Params, at.Key("params")) {
+		if value == nil {
+			at.Fault("params.%s is empty", at.Label())
+		}
+	}
+}
+
+// checkGuards checks the guards of an action, a pattern or a task.
+func checkGuards(c *check.Checker, list []Guard, action string, at *check.Place) {
+	for i, g := range list {
+		at := at.Key("guards").Item(i)
+		check.OneKind("guard", at, []string{"permission", "form", "require", "policy", "check", "update", "approval"},
+			g.Permission != nil, g.Form != nil, g.Require != "", g.Policy != "", g.Check != "", g.Update != nil, g.Approval != nil)
+		if c.IsRead(action) {
+			for _, key := range (check.Keys{"check": g.Check != "", "update": g.Update != nil, "approval": g.Approval != nil}).Given() {
+				at.Name(key).Fault("%s is of kind read, which has no %s guards", check.Quote(action), key)
+			}
+		}
+		c.LookUp("reusable", g.Policy, at.Key("policy"))
+		c.Applied[g.Policy] = true
+		for at, field := range check.Named(g.Form, at.Key("form")) {
+			check.Values(field.Type, field.Values, at)
+			if cmp.Or(field.SetBy, record.ByPerson) != record.ByPerson {
+				at.Key("set_by").Fault("the fields of a form come from the person; declare %s under args", check.Quote(at.Field))
+			}
+		}
+		checkUpdates(g.Update, at.Key("update"))
+	}
+}
+
+func checkUpdates(updates Updates, at *check.Place) {
+	seen := map[string]bool{}
+	for _, update := range updates {
+		if update.Arg == "" || update.Func == "" {
+			at.Key(update.Arg).Fault("an update needs an argument and a function, as in {fee: quoteFee}")
+		} else if seen[update.Arg] {
+			at.Key(update.Arg).Fault("the key %s is repeated", check.Quote(update.Arg))
+		}
+		seen[update.Arg] = true
+	}
+}
+
+func checkReusable(r Reusable, at *check.Place) {
+	check.OneKind("reusable policy", at, []string{"require", "budget", "smart"}, r.Require != "", r.Budget != nil, r.Smart != "")
+	if r.Budget != nil {
+		checkBudget(r.Budget, at.Key("budget"))
+	}
+	if r.Class != "" && (r.Require != "" || r.Budget != nil) {
+		at.Key("class").Fault("only smart has a class")
+	}
+}
+
+func checkBudget(budget *Budget, at *check.Place) {
+	if _, err := record.AmountOf(budget.Limit); err != nil && budget.Limit != "" {
+		at.Key("limit").Fault("the limit %s %v", check.Clip(string(budget.Limit), 80), err)
+	}
+	if budget.Timezone == "" {
+		return
+	}
+	if budget.Timezone == "Local" {
+		at.Key("timezone").Fault("the timezone Local differs from machine to machine; name one, such as Europe/Paris")
+	} else if _, err := time.LoadLocation(budget.Timezone); err != nil {
+		at.Key("timezone").Fault("unknown timezone %s; use an IANA name, such as Europe/Paris", check.Quote(budget.Timezone))
+	} else if budget.Window == Session {
+		at.Key("timezone").Warn("a session has no timezone")
+	}
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rungs/rungs/internal/typed"
+	"github.com/rungs/rungs/record"
+)
+
+// Named ranges over a map of the spec in order, with each entry's place. It
+// reports a name that is empty or padded.
+func Named[V any](m map[string]V, at *Place) iter.Seq2[*Place, V] {
+	return func(yield func(*Place, V) bool) {
+		if len(m) == 0 {
+			return
+		}
+		for _, name := range slices.Sorted(maps.Keys(m)) {
+			if strings.TrimSpace(name) == "" {
+				at.Name(name).Fault("a name under %s is empty", at.Field)
+			} else {
+				Unpadded(name, at.Name(name))
+			}
+			if !yield(at.Key(name), m[name]) {
+				return
+			}
+		}
+	}
+}
+
+// Unpadded reports a name that would match nothing for a reason that cannot be seen.
+func Unpadded(name string, at *Place) {
+	if strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }) != name {
+		at.Fault("%s starts or ends with a space or an invisible character", Quote(name))
+	}
+}
+
+// OneSpelling reports a name whose first spelling, if it has one, is another.
+func OneSpelling(name, first string, at *Place) {
+	if first != "" && first != name {
+		at.Fault("%s differs from %s only in letter case, so they cannot be told apart", Quote(name), Quote(first))
+	}
+}
+
+// BuiltInKind reports a built-in kind in another letter case. Any word is a
+// kind, but nobody means Delete to differ from delete.
+func BuiltInKind(kind string, at *Place) {
+	for _, builtIn := range []string{record.Delete, record.Execute, record.Network, record.Read, record.Write} {
+		if kind != builtIn && strings.EqualFold(strings.Trim(kind, " _-"), builtIn) {
+			at.Fault("%s would be a kind of its own; did you mean %q?", Quote(kind), builtIn)
+		}
+	}
+}
+
+// IdleRole reports the role of a rule that never asks a person.
+func IdleRole(rule *Place) {
+	if !rule.Key("severity").Excused() && !rule.Key("when").Excused() {
+		rule.Name("role").Fault("role says who must approve, and this rule never asks a person; to limit whom it applies to, use targets")
+	}
+}
+
+// Keys says of some keys whether the spec gives each.
+type Keys map[string]bool
+
+// Given returns those that it does, sorted.
+func (keys Keys) Given() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), func(key string) bool { return !keys[key] })
+}
+
+// OneKind reports a guard or a reusable policy that is not of exactly one of
+// all the kinds. has says of each, in order, whether the spec gives it.
+func OneKind(noun string, at *Place, all []string, has ...bool) {
+	var given []string
+	for i, key := range all {
+		if has[i] {
+			given = append(given, key)
+		}
+	}
+	if len(given) == 0 && !slices.ContainsFunc(all, func(key string) bool { return at.Key(key).Excused() }) {
+		at.Fault("a %s needs one of %s", noun, Either(all))
+	} else if len(given) > 1 {
+		at.Name(given[1]).Fault("a %s is of one kind, but this has %s; write one for each", noun, series(given, " and "))
+	}
+}
+
+// Values checks that the allowed values of a fact or an argument fit its type.
+func Values(t record.Type, values []any, at *Place) {
+	if t == "" || at.Key("type").Excused() {
+		return
+	}
+	shape := typed.Shape{Type: t}
+	for i, value := range values {
+		if shape.Fits(value) {
+			continue
+		}
+		hint := ""
+		if _, isText := value.(string); !isText && shape.Fits("any text") {
+			hint = "; put it in quotes"
+		}
+		at.Key("values").Item(i).Fault("the allowed value %s is not %s%s", show(value), shape, hint)
+	}
+}
