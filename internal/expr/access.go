@@ -95,13 +95,13 @@ func (r *run) field(from value, name string, to *trail) value {
 	to.key = name
 	if fact, ok := from.v.(*keyedFact); ok {
 		raw, doubt := fact.source.Entry(fact.name, name)
-		return r.supplied(raw, doubt, to)
+		return r.answer(raw, doubt, to)
 	}
 	raw := entry(from.v, name)
 	if raw == nil && r.hasAbsentFacts(from) {
 		return r.absentFact(name, to)
 	}
-	return r.supplied(raw, nil, to)
+	return r.answer(raw, nil, to)
 }
 
 func (r *run) position(from value, index int, to *trail) value {

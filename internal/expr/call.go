@@ -99,7 +99,8 @@ func misapplied(n *node, kinds []kind, name func(int) string) string {
 	}
 	args := make([]string, len(kinds))
 	for i, k := range kinds {
-		switch args[i] = name(i); k {
+		args[i] = name(i)
+		switch k {
 		case anyKind:
 		case doubleKind:
 			args[i] += " (a number that is no 64-bit integer)"

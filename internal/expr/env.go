@@ -4,10 +4,11 @@
 // Start with [NewEnv], compile with [Env.Condition], and evaluate with
 // [Expr.Test]. docs/conditions.md describes the language.
 //
-// cel-go parses the source and supplies the standard functions. Operators,
-// selection and loops are evaluated here, because each of them has to carry a
-// [Doubt] and the path of a value. Common conditions also compile to closures
-// that allocate nothing, and that leave anything unusual to the plain path.
+// cel-go parses the source and supplies most functions, and apd does decimal
+// arithmetic. Operators, selection and loops are evaluated here, because each
+// of them has to carry a [Doubt] and the path of a value. Common conditions also
+// compile to closures that allocate nothing, and that leave anything unusual to
+// the plain path.
 package expr
 
 import (

@@ -38,11 +38,11 @@ func (r *run) absentFact(name string, to *trail) value {
 		return value{v: &keyedFact{name, fetcher, whole.doubt()}, from: to}
 	}
 	raw, doubt := r.in.Absent.Fact(name)
-	return r.supplied(raw, doubt, to)
+	return r.answer(raw, doubt, to)
 }
 
-// supplied makes a value of a FactSource's answer.
-func (r *run) supplied(raw any, doubt *Doubt, to *trail) value {
+// answer makes a value of what a map or a FactSource gave for a key.
+func (r *run) answer(raw any, doubt *Doubt, to *trail) value {
 	switch {
 	case doubt != nil:
 		return value{v: doubt, from: to, absent: doubt.Cause() == Question}

@@ -30,7 +30,8 @@ type Meter struct{ size int }
 
 // Add counts n bytes.
 func (m *Meter) Add(n int) error {
-	if m.size += n; m.size > MaxSize {
+	m.size += n
+	if m.size > MaxSize {
 		return ErrTooLarge
 	}
 	return nil
@@ -75,7 +76,8 @@ func (m *Meter) value(v any, depth int) (_ any, changed bool, err error) {
 	case map[string]string:
 		v = anyMap(t)
 	default:
-		if v, err = throughJSON(v); err != nil {
+		v, err = throughJSON(v)
+		if err != nil {
 			return nil, false, err
 		}
 	}
@@ -121,7 +123,8 @@ func (m *Meter) object(v map[string]any, depth int) (out map[string]any, changed
 	if depth > MaxDepth {
 		return nil, false, ErrTooDeep
 	}
-	if out = v; v == nil {
+	out = v
+	if v == nil {
 		out, changed = map[string]any{}, true
 	}
 	for key, item := range v {
@@ -147,7 +150,8 @@ func (m *Meter) list(v []any, depth int) (out []any, changed bool, err error) {
 	if err := m.Add(len(v) + 1); err != nil {
 		return nil, false, err
 	}
-	if out = v; v == nil {
+	out = v
+	if v == nil {
 		out, changed = []any{}, true
 	}
 	for i, item := range v {
