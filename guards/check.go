@@ -88,6 +88,18 @@ func checkGuards(c *check.Checker, list []Guard, action string, at *check.Place)
 			}
 		}
 		checkUpdates(g.Update, at.Key("update"))
+		if g.Approval != nil {
+			checkApproval(g.Approval, at.Key("approval"))
+		}
+	}
+}
+
+func checkApproval(approval *Approval, at *check.Place) {
+	if approval.By != "" && approval.Role != "" {
+		at.Name("by").Fault("an approval is by a role or by the person acted for, but not both; write a guard for each")
+	}
+	if lasts, err := time.ParseDuration(approval.For); approval.For != "" && (err != nil || lasts <= 0) {
+		at.Key("for").Fault("for must be a positive duration such as 90s, 10m or 48h, but is %s", check.Quote(approval.For))
 	}
 }
 

@@ -29,9 +29,10 @@ func compile(spec Spec, shared *load.Context) (*pipeline.Set, error) {
 	z := pipeline.Zone{
 		Default: string(cmp.Or(spec.Default, severity.DefaultBlock)), Monitored: spec.Mode == severity.Monitor,
 		Playbooks: map[string][]*pipeline.Task{}, Spellings: shared.Spellings,
+		Needs: pipeline.Needs{IdentifierShapes: typed.Shapes{}},
 	}
 	c := &compiler{spec: spec, env: shared.Env, needs: &z.Needs, alone: shared.Alone}
-	c.noteDefault(spec.Default)
+	c.noteDefault("*", spec.Default)
 	listed := map[string]bool{}
 	for _, name := range slices.Concat(spec.PatternOrder, slices.Sorted(maps.Keys(spec.Actions))) {
 		if !listed[name] {
@@ -45,7 +46,7 @@ func compile(spec Spec, shared *load.Context) (*pipeline.Set, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	for _, list := range []*[]string{&c.needs.Checks, &c.needs.Updates, &c.needs.Models, &c.needs.Durable, &c.needs.Sensitive} {
+	for _, list := range []*[]string{&c.needs.Checks, &c.needs.Updates, &c.needs.Models, &c.needs.Durable, &c.needs.Sensitive, &c.needs.Held} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
@@ -54,7 +55,7 @@ func compile(spec Spec, shared *load.Context) (*pipeline.Set, error) {
 
 func (c *compiler) action(name string) pipeline.Action {
 	a := c.spec.Actions[name]
-	c.noteDefault(a.Default)
+	c.noteDefault(name, a.Default)
 	if c.alone {
 		a.Default = cmp.Or(a.Default, severity.DefaultAllow) // with no rules, it is its declaration that covers an action
 		params, err := new(jsonvalue.Meter).Map(a.Params)
@@ -64,12 +65,14 @@ func (c *compiler) action(name string) pipeline.Action {
 	return pipeline.Action{
 		Name: name, Kind: a.Kind, Default: string(a.Default), Params: a.Params, Closed: a.Closed,
 		Resource: c.expression(c.env.Value, a.Resource, expr.InResource),
-		Args:     c.fields(a.Args), Steps: c.steps(a.Guards, "actions."+name),
+		Args:     c.fields(a.Args), Steps: c.steps(a.Guards, name, "actions."+name),
 	}
 }
 
-func (c *compiler) noteDefault(d severity.Default) {
-	c.needs.Holds = c.needs.Holds || d == severity.DefaultAsk && c.spec.Mode != severity.Monitor
+func (c *compiler) noteDefault(action string, d severity.Default) {
+	if d == severity.DefaultAsk && c.spec.Mode != severity.Monitor {
+		c.needs.Holds, c.needs.Held = true, append(c.needs.Held, action)
+	}
 }
 
 func (c *compiler) fields(args map[string]Arg) (fields []pipeline.Field) {
@@ -82,7 +85,9 @@ func (c *compiler) fields(args map[string]Arg) (fields []pipeline.Field) {
 		if arg.Sensitive {
 			c.needs.Sensitive = append(c.needs.Sensitive, name)
 		}
-		c.needs.Identifiers = c.needs.Identifiers || arg.Identifies
+		if arg.Identifies {
+			c.needs.Identifiers, c.needs.IdentifierShapes[name] = true, fields[len(fields)-1].Shape
+		}
 	}
 	return fields
 }
@@ -91,7 +96,7 @@ func (c *compiler) tasks(playbook string) (tasks []*pipeline.Task) {
 	for i, written := range c.spec.Playbooks[playbook].Tasks {
 		t := &pipeline.Task{
 			ID: written.ID, Action: written.Action, After: slices.Clone(written.After), Reason: written.Reason,
-			Steps: c.steps(written.Guards, fmt.Sprintf("playbooks.%s.tasks[%d]", playbook, i)),
+			Steps: c.steps(written.Guards, written.Action, fmt.Sprintf("playbooks.%s.tasks[%d]", playbook, i)),
 		}
 		if t.After == nil && i > 0 {
 			t.After = []string{tasks[i-1].ID}

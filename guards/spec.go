@@ -94,6 +94,11 @@ type Permission struct {
 type Approval struct {
 	// Role may be omitted: then anyone but the actor may answer.
 	Role string `json:"role,omitempty"`
+	// By is on_behalf_of where only the person acted for may answer. It takes
+	// the place of Role.
+	By string `json:"by,omitempty" validate:"omitempty,oneof=on_behalf_of"`
+	// For is how long an approval lasts, such as 10m. Omitted: 24 hours.
+	For string `json:"for,omitempty"`
 }
 
 // Updates are run in order. A policy file writes them as a map from argument
@@ -131,6 +136,13 @@ type Reusable struct {
 	// Class lets a model block if it is injection or recipient_out_of_scope.
 	// In any other class, a model's refusal holds the action for a reviewer.
 	Class string `json:"class,omitempty"`
+
+	// Reason is for the guards that name it and have none of their own.
+	Reason string `json:"reason,omitempty"`
+	// Mode is for the guards that name it and have none of their own.
+	Mode severity.Mode `json:"mode,omitempty" validate:"omitempty,oneof=enforce monitor disabled"`
+	// Effect is for the guards that name it and have none of their own.
+	Effect Effect `json:"effect,omitempty" validate:"omitempty,oneof=block ask warn"`
 }
 
 // The classes in which a model may block.

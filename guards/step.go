@@ -16,8 +16,10 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-func (c *compiler) steps(guards []Guard, owner string) (steps []*pipeline.Step) {
+func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipeline.Step) {
 	for i, g := range guards {
+		shared := c.spec.Reusable[g.Policy]
+		g.Reason, g.Mode, g.Effect = cmp.Or(g.Reason, shared.Reason), cmp.Or(g.Mode, shared.Mode), cmp.Or(g.Effect, shared.Effect)
 		s := &pipeline.Step{
 			Place: fmt.Sprintf("%s.guards[%d]", owner, i), Reason: g.Reason,
 			Mode: string(cmp.Or(g.Mode, c.spec.Mode, severity.Enforce)), Effect: string(cmp.Or(g.Effect, Block)),
@@ -34,7 +36,9 @@ func (c *compiler) steps(guards []Guard, owner string) (steps []*pipeline.Step) 
 			s.Test = pipeline.Unavailable(s.Kind)
 		}
 		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
-		c.needs.Holds = c.needs.Holds || (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce
+		if (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce {
+			c.needs.Holds, c.needs.Held = true, append(c.needs.Held, action)
+		}
 		s.Version = "gv-" + c.hash(s, g)
 		g.Reason = ""
 		s.Meaning = "gm-" + c.hash(s, g)
@@ -74,7 +78,11 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 		}
 	case g.Approval != nil:
 		s.Kind, s.Phase, s.Holds = "approval", pipeline.PhaseApproval, true
-		s.Test = pipeline.Approval(g.Approval.Role)
+		lasts, _ := time.ParseDuration(g.Approval.For) // it has been checked, or is omitted
+		s.Test = pipeline.Approval(g.Approval.Role, lasts)
+		if g.Approval.By != "" {
+			s.Test = pipeline.Confirmation(lasts)
+		}
 	default:
 		c.fail(s.Place, errors.New("the guard is of no kind, or names no reusable policy"))
 	}
@@ -92,10 +100,12 @@ func (c *compiler) read(s *pipeline.Step, as func(string, expr.Place) (*expr.Exp
 
 // hash keys stored state, so it must not change for a guard that has not.
 func (c *compiler) hash(s *pipeline.Step, g Guard) string {
+	shared := c.spec.Reusable[g.Policy]
+	shared.Reason, shared.Mode, shared.Effect = "", "", "" // the guard has taken them over
 	text, err := json.Marshal(struct {
 		Guard    Guard
 		Reusable Reusable
-	}{g, c.spec.Reusable[g.Policy]})
+	}{g, shared})
 	c.fail(s.Place, err)
 	content := []string{string(text)}
 	for _, x := range s.Reads {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/load"
@@ -109,5 +108,5 @@ func reason(f *rules.Finding) string {
 	if f.Doubt == nil {
 		return f.Rule.Statement
 	}
-	return fmt.Sprintf("%s The rule %s cannot be judged: %s.", strings.TrimSpace(f.Rule.Statement), f.Rule.ID, f.Doubt)
+	return fmt.Sprintf("The rule %s could not be checked: %s.", f.Rule.ID, f.Doubt)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/record"
@@ -70,19 +71,30 @@ func Require(condition *expr.Expr, source string) Test {
 	}
 }
 
-// Approval holds the action for a person, who has the role if there is one.
-func Approval(role string) Test {
+// Approval holds the action for a person, who has the role if there is one. The
+// approval lasts so long, or for the engine's default if that is zero.
+func Approval(role string, lasts time.Duration) Test {
 	reason := "A person must approve this."
 	if role != "" {
 		reason = fmt.Sprintf("A person with the role %s must approve this.", role)
 	}
 	return func(*Run, *expr.Input) *Objection {
-		return &Objection{Reason: reason, Role: role, mild: true}
+		return &Objection{Reason: reason, Role: role, For: lasts, mild: true}
+	}
+}
+
+// Confirmation is an Approval that only the person acted for can give.
+func Confirmation(lasts time.Duration) Test {
+	return func(_ *Run, in *expr.Input) *Objection {
+		if in.Action.Principal.OnBehalfOf == nil {
+			return undecided(&expr.Doubt{Missing: []string{"principal.on_behalf_of"}})
+		}
+		return &Objection{Reason: "The person whom it acts for must confirm this.", Confirm: true, For: lasts, mild: true}
 	}
 }
 
 func undecided(doubt *expr.Doubt) *Objection {
-	o := &Objection{Reason: "It cannot be judged: " + doubt.String() + ".", firm: true, specific: true, undecided: true}
+	o := &Objection{Reason: "It could not be checked: " + doubt.String() + ".", firm: true, specific: true, undecided: true}
 	if doubt.Cause() == expr.Missing {
 		o.Missing = doubt.Missing
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/record"
@@ -21,6 +22,10 @@ type Objection struct {
 	Reason, HostReason string
 	// Role is who must approve a hold.
 	Role string
+	// Confirm means that the person acted for must approve. For is how long an
+	// approval lasts, if the guard says.
+	Confirm bool
+	For     time.Duration
 	// Missing lists the paths of the values that it lacks.
 	Missing []string
 	// Misshapen means that a value is not of its declared type.

@@ -11,6 +11,7 @@ import (
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/internal/spelling"
 	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/internal/typed"
 )
 
 // A Set is a zone's compiled actions and playbooks. It is safe for concurrent use.
@@ -90,7 +91,7 @@ func (s *Set) planFor(a Action) *Plan {
 type Needs struct {
 	// Checks, Updates and Models list the host functions that guards name.
 	Checks, Updates, Models []string
-	// Durable lists the budgets whose window is a day or a month.
+	// Durable lists the budgets whose window is a day or longer.
 	Durable []string
 	// Sensitive lists the arguments that are.
 	Sensitive []string
@@ -102,6 +103,11 @@ type Needs struct {
 	Enforces bool
 	// Holds means that an enforced guard or default can call for a person.
 	Holds bool
+	// Held lists the actions and patterns for which an enforced guard or default
+	// can call for a person.
+	Held []string
+	// IdentifierShapes is the form fields that identify the session.
+	IdentifierShapes typed.Shapes
 }
 
 // Needs returns what the Set asks for. Its slices must not be changed.

@@ -22,12 +22,13 @@ type Evaluation struct {
 	wideTargets []string
 	// borrowedKind is the kind that is declared for the action's name in another letter case.
 	borrowedKind string
+	args         expr.ArgCache
 	search       search
 	rows         []match
 }
 
 // Evaluate fills out with what the rules say of in. Rules that read one of the
-// pending arguments are deferred. It sets in.Effect while it runs.
+// pending arguments are deferred. It sets in.Effect and in.Cache while it runs.
 func (s *Set) Evaluate(in *expr.Input, pending []string, out *Evaluation) {
 	out.Targets, out.wideTargets = out.Targets[:0], out.wideTargets[:0]
 	out.Evaluated, out.Findings = out.Evaluated[:0], out.Findings[:0]
@@ -42,6 +43,8 @@ func (s *Set) Evaluate(in *expr.Input, pending []string, out *Evaluation) {
 	s.groups.resolve(out, &in.Action.Principal)
 	out.search.run(&s.index, name, out.wideTargets, in.Action.Scope)
 
+	out.args.Reset()
+	in.Cache = &out.args
 	for found := out.search.found; len(found) > 0; {
 		rule := s.index.rows[found[0]].rule
 		for out.rows = out.rows[:0]; len(found) > 0 && s.index.rows[found[0]].rule == rule; found = found[1:] {
@@ -55,7 +58,7 @@ func (s *Set) Evaluate(in *expr.Input, pending []string, out *Evaluation) {
 			out.addFindings(rule, in, pending)
 		}
 	}
-	in.Effect = own
+	in.Effect, in.Cache = own, nil
 	slices.SortFunc(out.Findings, func(a, b Finding) int {
 		order, _ := precedence(a.Rule, a.dimensions, b.Rule, b.dimensions)
 		return cmp.Or(order, cmp.Compare(a.Effect, b.Effect))
