@@ -32,3 +32,4 @@ fuzz:
 
 bench:
 	cd internal/bench && go run . $(SECTIONS)
+	go test ./ladder/store/sqlstore -run '^$$' -bench '^BenchmarkLoad$$' -benchtime 1x

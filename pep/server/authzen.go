@@ -136,7 +136,9 @@ func (s *Server) evaluate(ctx context.Context, q question) (evaluated, error) {
 	if err != nil {
 		return evaluated{}, badRequest(err)
 	}
-	s.directory.complete(&action.Principal)
+	if err := s.directory.complete(&action.Principal); err != nil {
+		return evaluated{}, err
+	}
 	d, err := s.engine.Preview(ctx, action)
 	if err != nil {
 		return evaluated{}, err

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -22,13 +23,13 @@ var accepted = struct{}{}
 func (s *Server) decideBy(decide func(context.Context, ladder.Action) (ladder.Decision, error)) handler {
 	return func(r *http.Request, body []byte) (any, error) {
 		var action ladder.Action
-		if err := action.UnmarshalJSON(body); err != nil {
+		err := action.UnmarshalJSON(body)
+		s.current.RLock()
+		defer s.current.RUnlock()
+		if err := cmp.Or(err, s.directory.complete(&action.Principal)); err != nil {
 			refusal := record.Outcome{Verdict: ladder.Blocked, Next: ladder.Refuse, Reason: err.Error(), Rung: record.RungRule}
 			return decided{ladder.Decision{Outcome: refusal}, err.Error()}, badRequest(err)
 		}
-		s.current.RLock()
-		defer s.current.RUnlock()
-		s.directory.complete(&action.Principal)
 		decision, err := decide(r.Context(), action)
 		_, message := describe(err)
 		return decided{decision, message}, err

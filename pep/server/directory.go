@@ -5,15 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/cases"
 
 	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
 )
 
-// A directory holds principals' roles and attributes, by id.
+// A directory holds principals' roles and attributes, by their folded ids.
 type directory map[string]ladder.Principal
 
 // loadDirectory reads an object of ids, each with an object of properties.
@@ -31,10 +34,14 @@ func loadDirectory(path string) (directory, error) {
 	}
 	d := make(directory, len(entries))
 	for _, id := range slices.Sorted(maps.Keys(entries)) {
-		d[id], err = principalOf(id, entries[id])
+		p, err := principalOf(id, entries[id])
+		if other, taken := d[fold(id)]; taken {
+			err = fmt.Errorf("it differs from %.100q only in letter case or spacing", other.ID)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("the directory %s: %.100q: %w", path, id, err)
 		}
+		d[fold(id)] = p
 	}
 	return d, nil
 }
@@ -69,16 +76,24 @@ func principalOf(id string, properties map[string]any) (ladder.Principal, error)
 	return p, nil
 }
 
+func fold(id string) string { return cases.Fold().String(strings.Join(strings.Fields(id), " ")) }
+
 // complete gives a listed principal, and those it acts for, the directory's
 // roles in place of the caller's, and the directory's attributes over the
-// caller's.
-func (d directory) complete(p *ladder.Principal) {
-	for ; p != nil; p = p.OnBehalfOf {
-		if entry, listed := d[p.ID]; listed {
-			attrs := map[string]any{}
-			maps.Copy(attrs, p.Attrs)
-			maps.Copy(attrs, entry.Attrs)
-			p.Roles, p.Attrs = entry.Roles, attrs
+// caller's. Another spelling of a listed id would shed the roles that restrict it.
+func (d directory) complete(p *ladder.Principal) error {
+	for ; p != nil && len(d) > 0; p = p.OnBehalfOf {
+		entry, listed := d[fold(p.ID)]
+		if !listed {
+			continue
 		}
+		if entry.ID != p.ID {
+			return failf(http.StatusBadRequest, "the id %.100q is spelt %.100q in the directory", p.ID, entry.ID)
+		}
+		attrs := map[string]any{}
+		maps.Copy(attrs, p.Attrs)
+		maps.Copy(attrs, entry.Attrs)
+		p.Roles, p.Attrs = entry.Roles, attrs
 	}
+	return nil
 }

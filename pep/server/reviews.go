@@ -47,7 +47,9 @@ func (s *Server) answer(r *http.Request, body []byte) (any, error) {
 	answer.Approve, answer.For = *given.Approve, time.Duration(given.For)
 	s.current.RLock()
 	defer s.current.RUnlock()
-	s.directory.complete(&answer.By)
+	if err := s.directory.complete(&answer.By); err != nil {
+		return nil, err
+	}
 	return unless(accepted, s.engine.Answer(r.Context(), r.PathValue("id"), answer))
 }
 

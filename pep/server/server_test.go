@@ -36,6 +36,7 @@ func TestItDoesNotStart(t *testing.T) {
 		"twice":                  directory(`{"ana": {}, "ana": {}}`),
 		"array of strings":       directory(`{"ana": {"roles": "admin"}}`),
 		"white space":            directory(`{"ana": {"roles": ["admin "]}}`),
+		"only in letter case":    directory(`{"ana": {}, "Ana": {}}`),
 		"spelt roles":            directory(`{"ana": {"Roles": []}}`),
 		`"ana" is not an object`: directory(`{"ana": ["admin"]}`),
 	} {
@@ -174,5 +175,15 @@ func TestAReloadLogsWhatItRemovesAndWarns(t *testing.T) {
 		if !strings.Contains(c.log.String(), want) {
 			t.Errorf("%s is not in the log:\n%s", want, c.log)
 		}
+	}
+}
+
+func TestAnotherSpellingDoesNotShedTheDirectorysRoles(t *testing.T) {
+	t.Parallel()
+	config := configFor(t, shop)
+	config.Directory = write(t, config.Policy+".json", `{"ana": {"roles": ["contractor"]}}`)
+	c := start(t, config)
+	for _, principal := range []string{`{"id": "Ana"}`, `{"id": "ana "}`, `{"id": "bot", "on_behalf_of": {"id": "ANA"}}`} {
+		c.call("POST /v1/resolve", `{"name": "a", "principal": `+principal+`}`).is(400, `"next":"refuse"`, "in the directory")
 	}
 }
