@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 // lineBreaks are the characters that end a line for the YAML parser.
@@ -85,7 +87,7 @@ func (c Cursor) Excerpt() (before, after string) {
 	for start < c.offset && !utf8.RuneStart(c.text[start]) {
 		start++
 	}
-	before, after = c.text[start:c.offset], Clip(c.rest(), reach)
+	before, after = c.text[start:c.offset], check.Clip(c.rest(), reach)
 	if at := strings.LastIndexAny(before, "\n\r"); at >= 0 {
 		before = before[at+1:]
 	} else if start > 0 && c.text[start-1] != '\n' {

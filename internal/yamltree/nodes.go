@@ -1,10 +1,9 @@
 package yamltree
 
 import (
-	"strconv"
-	"unicode/utf8"
-
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 // An Entry is a key of a mapping with its value, aliases resolved.
@@ -74,16 +73,5 @@ func Describe(n *yaml.Node) string {
 	case IsNull(n):
 		return "empty"
 	}
-	return strconv.Quote(Clip(n.Value, 80))
-}
-
-// Clip cuts text down to about limit bytes.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "..."
+	return check.Quote(n.Value)
 }

@@ -5,6 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
@@ -86,7 +87,7 @@ func (s *screener) alias(n *yaml.Node) int {
 	weight, ended := s.weights[n.Alias]
 	switch {
 	case !ended:
-		s.stop(n, "the alias *%s is inside its own anchor", Clip(n.Value, 80))
+		s.stop(n, "the alias *%s is inside its own anchor", check.Clip(n.Value, 80))
 	case s.Aliased+weight > s.maxAliased:
 		s.stop(n, "aliases add more than the limit: 100 times the file's size or 4 MiB, and 32 MiB at most")
 	default:
@@ -107,7 +108,7 @@ func (s *screener) mapping(n *yaml.Node) (weight int) {
 		if first, repeated := lines[key.Value]; key.Kind != yaml.ScalarNode {
 			s.report(Malformed, written, "a key must be a name, but this is %s", Describe(key))
 		} else if repeated {
-			s.report(repetition, written, "the key %q is repeated; it is first on line %d", Clip(key.Value, 80), first)
+			s.report(repetition, written, "the key %q is repeated; it is first on line %d", check.Clip(key.Value, 80), first)
 		} else {
 			lines[key.Value] = written.Line
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
@@ -152,7 +153,7 @@ func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *
 			}
 		}
 	})
-	name := path.Root + "." + clip(path.Name, 80)
+	name := path.Root + "." + check.Clip(path.Name, 80)
 	if !strings.Contains(r.source, path.Root) || !strings.Contains(r.source, path.Name) {
 		name += ", which a let reads,"
 	}
@@ -168,9 +169,9 @@ func describeActions(actions []string) string {
 	}
 	quoted := make([]string, len(actions))
 	for i, action := range actions {
-		quoted[i] = quote(action)
+		quoted[i] = check.Quote(action)
 	}
-	return either(quoted)
+	return check.Either(quoted)
 }
 
 // question returns a fact with ask that the expression reads, or "".

@@ -24,7 +24,7 @@ func (c *checker) actions(p *part) {
 		for at, arg := range named(action.Args, at.key("args")) {
 			c.argument(arg, name, at)
 			if arg.Volatile && resource != nil && resource.Reads("args", at.field) {
-				c.warn(at.name("volatile"), "the resource is worked out from %s, so a change to it can still void an approval", quote(at.field))
+				c.warn(at.name("volatile"), "the resource is worked out from %s, so a change to it can still void an approval", check.Quote(at.field))
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (c *checker) argument(arg guards.Arg, action string, at *place) {
 		return
 	}
 	for _, key := range (check.Keys{"required": arg.Required, "set_by": arg.SetBy != ""}).Given() {
-		c.fault(at.name(key), "an update sets %s and drops what the caller sent, so it cannot have %s", quote(at.field), key)
+		c.fault(at.name(key), "an update sets %s and drops what the caller sent, so it cannot have %s", check.Quote(at.field), key)
 	}
 }
 
@@ -83,7 +83,7 @@ func (c *checker) form(form map[string]guards.Arg, action string, at *place) {
 	for at := range named(form, at) {
 		c.argumentSpelling(action, at)
 		if c.catalog.of(action).updated[at.field] {
-			c.fault(at, "an update sets %s and drops what the person sent, so it cannot be in a form", quote(at.field))
+			c.fault(at, "an update sets %s and drops what the person sent, so it cannot be in a form", check.Quote(at.field))
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (c *checker) reusables(p *part) {
 		}
 		near := slipFor(reusable.Class, []string{guards.ClassInjection, guards.ClassRecipientOutOfScope})
 		if near != "" && reusable.Smart != "" {
-			c.fault(at.key("class"), "a model of the class %s could never block%s", quote(reusable.Class), didYouMean(near))
+			c.fault(at.key("class"), "a model of the class %s could never block%s", check.Quote(reusable.Class), didYouMean(near))
 		}
 	}
 }

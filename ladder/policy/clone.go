@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/severity"
 )
@@ -73,7 +74,7 @@ func (l *loader) cloneMap(dst, src reflect.Value, at *place) {
 func (l *loader) cloneText(text string, at *place) string {
 	l.size += len(text)
 	if l.within(at) && !utf8.ValidString(text) {
-		l.reject(at, "%s is not UTF-8", quote(text))
+		l.reject(at, "%s is not UTF-8", check.Quote(text))
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/yamltree"
 	"github.com/rungs/rungs/severity"
 )
@@ -143,9 +144,9 @@ func (l *loader) unknownKey(e yamltree.Entry, keys []string, at *place) (near st
 	if near == "" && yamltree.IsNull(e.Value) {
 		hint = "; if it is part of a text with a comma, put the text in quotes"
 	} else if near == "" {
-		hint = "; the keys here are " + series(keys, " and ")
+		hint = "; the keys here are " + allOf(keys)
 	}
-	l.fault(at.name(e.Key.Value), "unknown key %s%s", quote(e.Key.Value), hint)
+	l.fault(at.name(e.Key.Value), "unknown key %s%s", check.Quote(e.Key.Value), hint)
 	return near
 }
 
@@ -159,13 +160,14 @@ func keysOf(t reflect.Type) []string {
 	}
 	var keys []string
 	for field := range t.Fields() {
-		keys = append(keys, keyOf(field))
+		keys = append(keys, check.KeyOf(field))
 	}
 	keyCache.Store(t, keys)
 	return keys
 }
 
-func keyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return key
+// allOf joins words as in "a, b and c".
+func allOf(words []string) string {
+	last := len(words) - 1
+	return strings.TrimPrefix(strings.Join(words[:last], ", ")+" and "+words[last], " and ")
 }

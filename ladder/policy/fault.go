@@ -2,15 +2,12 @@ package policy
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
-
-	"github.com/rungs/rungs/internal/yamltree"
 )
 
 // A Fault is one thing that is wrong with a policy or, as a warning, one thing
@@ -99,29 +96,4 @@ func displayWidth(text string) (cells int) {
 		}
 	}
 	return cells
-}
-
-// quote shows a name or a word from the policy, however long it is.
-func quote(name string) string { return strconv.Quote(clip(name, 80)) }
-
-// show writes a JSON value from the policy.
-func show(value any) string {
-	if text, ok := value.(string); ok {
-		return quote(text)
-	}
-	text, _ := json.Marshal(value) // it was read from JSON or YAML
-	return clip(string(text), 80)
-}
-
-func clip(text string, limit int) string { return yamltree.Clip(text, limit) }
-
-// either joins words as in "a, b or c".
-func either(words []string) string { return series(words, " or ") }
-
-func series(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + conjunction + words[last]
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/yamltree"
 )
 
@@ -49,7 +50,7 @@ func (l *loader) follow(p *part) {
 		case l.fsys == nil:
 			l.skipInclude(at, "include needs files to read from: use Load")
 		case path.IsAbs(written) || !fs.ValidPath(name):
-			l.skipInclude(at, "%s is outside the folder that the policy is loaded from", quote(written))
+			l.skipInclude(at, "%s is outside the folder that the policy is loaded from", check.Quote(written))
 		case known == p || known != nil && known.following != nil:
 			l.fault(at, "the includes form a cycle: %s", includeCycle(known, p))
 		case known != nil:
@@ -66,7 +67,7 @@ func (l *loader) include(entry Include, name string, at *place) {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = inner.Err
 		}
-		l.skipInclude(at, "cannot read %s: %v", quote(name), err)
+		l.skipInclude(at, "cannot read %s: %v", check.Quote(name), err)
 		return
 	}
 	included := l.read(name, data)

@@ -90,6 +90,14 @@ actions: {pay: {guards: [{check: f}]}}
 	}
 }
 
+func TestAnIncludedGuardKeepsTheModeOfItsReusablePolicy(t *testing.T) {
+	const reusable = "reusable: {r: {require: args.ok, mode: monitor}}"
+	sameAs(t, "{zone: shop, actions: {pay: {guards: [{policy: r, mode: monitor}]}}, "+reusable+"}", map[string]string{
+		"shop/main.yaml":    "{zone: shop, include: [company.yaml]}",
+		"shop/company.yaml": "{actions: {pay: {guards: [{policy: r}]}}, " + reusable + "}",
+	})
+}
+
 func TestFaultyEntries(t *testing.T) {
 	for entry, want := range map[string]string{
 		"{mode: monitor}":              `the key "file" is missing`,

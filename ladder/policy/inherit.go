@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -54,7 +55,7 @@ func strictest[T comparable](given map[T]bool, fallback T, order ...T) T {
 
 // stamp writes an included file's settings on its policies and guards, so that
 // the zone's own settings cannot weaken them.
-func (p *part) stamp() {
+func (p *part) stamp(reusable map[string]guards.Reusable) {
 	given := p.inherit()
 	mode := strictest(given.modes, cmp.Or(p.doc.Mode, severity.Enforce), severity.Enforce, severity.Monitor)
 	delivery := strictest(given.deliveries, cmp.Or(p.doc.Ask.Delivery, severity.ToPlatform), severity.ToPlatform, severity.ToBoth, severity.ToAgent)
@@ -67,7 +68,7 @@ func (p *part) stamp() {
 	}
 	for _, list := range guardLists(&p.doc) {
 		for i := range list {
-			list[i].Mode = cmp.Or(list[i].Mode, mode)
+			list[i].Mode = cmp.Or(list[i].Mode, reusable[list[i].Policy].Mode, mode)
 		}
 	}
 }

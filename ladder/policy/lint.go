@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -17,7 +18,7 @@ func (c *checker) lintUnused(p *part) {
 	for name := range sorted(p.doc.Reusable) {
 		if c.users[reference{"reusable", name}] == nil && !lost {
 			c.reporter(p.order == 0)(p.top().key("reusable").name(name),
-				"no guard names it, so it never applies; add {policy: %s} to the guards of an action", clip(name, 80))
+				"no guard names it, so it never applies; add {policy: %s} to the guards of an action", check.Clip(name, 80))
 			delete(c.doc.Reusable, name) // or the merged text would not load
 		}
 	}
@@ -69,8 +70,8 @@ func (c *checker) reporter(opens bool) func(*place, string, ...any) {
 }
 
 func (c *checker) lintRule(rule *severity.Rule, holds bool, at *place) {
-	if rule.Role != "" && !holds && !c.isExcused(at.key("severity")) && !c.isExcused(at.key("when")) {
-		c.fault(at.name("role"), "role says who must approve, and this rule never asks a person; to limit whom it applies to, use targets")
+	if rule.Role != "" && rule.Severity == severity.HardBlock && !holds {
+		check.IdleRole(c.shared(at))
 	}
 	if rule.DerogationAllowed && !rule.Severity.Restricts() {
 		c.warn(at.name("derogation_allowed"), "it restricts nothing, so derogation_allowed has no effect")

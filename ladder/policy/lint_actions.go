@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/severity"
 )
@@ -18,16 +19,16 @@ func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *place) 
 	report := c.reporter(restricts)
 	switch near := c.reach.actionTypos.find(action); {
 	case looksLikeSyntax(action):
-		report(at, "%s is one name, in which only * is special; if an action has that name, declare it under actions", quote(action))
+		report(at, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
 	case strings.Contains(action, " "):
-		c.warn(at, "%s is one name, in which only * is special", quote(action))
+		c.warn(at, "%s is one name, in which only * is special", check.Quote(action))
 	case near == "" || slices.Contains(rule.Actions, near):
 	case !restricts || c.reach.allowed[lower]:
 		if c.catalog.written[near] {
-			c.warn(at, "no action %s is declared%s", quote(action), didYouMean(near))
+			c.warn(at, "no action %s is declared%s", check.Quote(action), didYouMean(near))
 		}
 	case !strings.EqualFold(action, near):
-		report(at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", quote(action), quote(near))
+		report(at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(action), check.Quote(near))
 	}
 }
 
@@ -53,7 +54,7 @@ func (c *checker) lintGuarded(name string, action guards.Action, at *place) {
 	}
 	near := c.reach.grantedTypos.find(name)
 	if near != "" && !c.reach.everything && !c.reach.grantedKinds[action.Kind] && !c.reach.grants(name) {
-		c.fault(at, "nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", quote(near), proof)
+		c.fault(at, "nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", check.Quote(near), proof)
 	}
 }
 
@@ -77,38 +78,33 @@ func (c *checker) onlyReads(pattern string) bool {
 	return !bare || !c.reach.everything && len(c.reach.grantedKinds) == 0 && c.doc.Default != severity.DefaultAsk
 }
 
-// builtInKind reports a built-in kind in another letter case. Any word is a
-// kind, but nobody means Delete to differ from delete.
-func (c *checker) builtInKind(kind string, at *place) (misspelt bool) {
-	builtIn := fold(kind)
-	if builtIn == kind || !slices.Contains(builtInKinds, builtIn) {
-		return false
-	}
-	c.fault(at, "%s would be a kind of its own%s", quote(kind), didYouMean(builtIn))
-	return true
+// isBuiltIn also holds for a built-in kind in another letter case, which is a
+// fault of its own.
+func isBuiltIn(kind string) bool {
+	return slices.Contains(builtInKinds, strings.ToLower(strings.Trim(kind, " _-")))
 }
 
 // lintRuleKind reports a kind in a rule that no action has, if it is near one.
 func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *place) {
-	if c.builtInKind(kind, at) || c.catalog.kinds[kind] {
+	if isBuiltIn(kind) || c.catalog.kinds[kind] {
 		return
 	}
 	near := c.reach.kindTypos.find(kind)
 	if near != "" && !slices.Contains(rule.Kinds, near) {
-		c.reporter(rule.Severity.Restricts())(at, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", quote(kind), quote(near))
+		c.reporter(rule.Severity.Restricts())(at, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
 	} else if c.catalog.written[kind] || c.reach.allowed[kind] {
-		c.warn(at, "%s is an action, and no action is declared of that kind; did you mean actions?", quote(kind))
+		c.warn(at, "%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
 	}
 }
 
 // lintActionKind reports an action's kind that no rule names, if it is near one.
 func (c *checker) lintActionKind(kind string, at *place) {
-	if kind == "" || c.builtInKind(kind, at) || c.reach.kinds[kind] || slices.Contains(builtInKinds, kind) {
+	if kind == "" || isBuiltIn(kind) || c.reach.kinds[kind] {
 		return
 	}
 	if near := c.reach.restrictedKindTypos.find(kind); near != "" {
-		c.fault(at, "%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", quote(kind), quote(near))
+		c.fault(at, "%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", check.Quote(kind), check.Quote(near))
 	} else if near := slipFor(kind, builtInKinds); near != "" {
-		c.warn(at, "%s is a kind of its own%s", quote(kind), didYouMean(near))
+		c.warn(at, "%s is a kind of its own%s", check.Quote(kind), didYouMean(near))
 	}
 }

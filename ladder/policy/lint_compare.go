@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
@@ -75,7 +76,7 @@ func (c *checker) lintAllowed(r *reading, path *expr.Path, allowed func(string) 
 	name := path.Root + "." + path.Name
 	for _, compared := range r.comparisons(name) {
 		if !compared.partial && !allowed(compared.text) {
-			c.fault(compared.at, "%s is never %s, which is not among its values", name, quote(compared.text))
+			c.fault(compared.at, "%s is never %s, which is not among its values", name, check.Quote(compared.text))
 		}
 	}
 }
@@ -126,7 +127,7 @@ func (c *checker) lintKinds(r *reading) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		c.lintSpelling(r, name, "the built-in kinds are in lower case", func(kind string) string {
-			if slices.Contains(builtInKinds, fold(kind)) {
+			if isBuiltIn(kind) {
 				return fold(kind)
 			}
 			return kind
@@ -137,7 +138,7 @@ func (c *checker) lintKinds(r *reading) {
 func (c *checker) lintSpelling(r *reading, name, why string, respell func(string) string) {
 	for _, compared := range r.comparisons(name) {
 		if right := respell(compared.text); right != compared.text {
-			c.fault(compared.at, "%s never matches %s, since %s%s", name, quote(compared.text), why, didYouMean(right))
+			c.fault(compared.at, "%s never matches %s, since %s%s", name, check.Quote(compared.text), why, didYouMean(right))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
 )
 
@@ -28,9 +29,9 @@ func (c *checker) lintActionNames(r *reading) {
 	for _, compared := range r.comparisons("action") {
 		name := compared.text
 		if star.IsPattern(name) {
-			c.fault(compared.at, "* is no wildcard in a condition; put %s under actions, or use startsWith", quote(name))
+			c.fault(compared.at, "* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
 		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.partial && !c.reach.actionTypos.has(name) {
-			c.reporter(true)(compared.at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", quote(name), quote(near))
+			c.reporter(true)(compared.at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
 		}
 	}
 }
@@ -43,7 +44,7 @@ func (c *checker) lintArgument(r *reading, name string, at *place) {
 		// Without a test for its absence, a misspelt argument is missing, which blocks.
 		near := c.reach.argTypos.find(name)
 		if near != "" && r.testsFor(name) {
-			c.reporter(true)(at, "no action declares args.%s; did you mean %s? If not, declare it for one", clip(name, 80), quote(near))
+			c.reporter(true)(at, "no action declares args.%s; did you mean %s? If not, declare it for one", check.Clip(name, 80), check.Quote(near))
 		}
 		return
 	}
@@ -52,7 +53,7 @@ func (c *checker) lintArgument(r *reading, name string, at *place) {
 	}
 	for _, compared := range r.comparisons("args." + name) {
 		if near := values.find(compared.text); near != "" && !compared.partial && !values.has(compared.text) {
-			c.reporter(true)(compared.at, "%s is not among the values that any action declares for args.%s%s", quote(compared.text), clip(name, 80), didYouMean(near))
+			c.reporter(true)(compared.at, "%s is not among the values that any action declares for args.%s%s", check.Quote(compared.text), check.Clip(name, 80), didYouMean(near))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rungs/rungs/declare"
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/severity"
 )
@@ -27,7 +28,7 @@ func (l *loader) merge() (doc *Document, patternOrder []string) {
 	}
 	for i, p := range l.parts {
 		if i > 0 {
-			p.stamp()
+			p.stamp(doc.Reusable)
 			l.lintDefault(p)
 		}
 		doc.Policies = append(doc.Policies, p.doc.Policies...)
@@ -43,7 +44,7 @@ func join[V any](l *loader, key string, of func(*Document) map[string]V) map[str
 	for _, p := range l.parts {
 		for name, value := range sorted(of(&p.doc)) {
 			if first := home[name]; first != nil {
-				l.fault(p.top().key(key).name(name), "%s is already declared in %s", quote(name), first.name)
+				l.fault(p.top().key(key).name(name), "%s is already declared in %s", check.Quote(name), first.name)
 				continue
 			}
 			if joined == nil {

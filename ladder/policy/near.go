@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 // maxCompared keeps many faults among many names from taking quadratic time.
@@ -39,7 +41,7 @@ func didYouMean(name string) string {
 	if name == "" {
 		return ""
 	}
-	return "; did you mean " + quote(name) + "?"
+	return "; did you mean " + check.Quote(name) + "?"
 }
 
 // fold removes the differences between max_age, maxAge and Max-Age.
@@ -65,14 +67,6 @@ func distance(a, b string) int {
 		}
 	}
 	return d
-}
-
-// suggestValue is suggest for one of a list, which it shows if none is near.
-func (r *report) suggestValue(word string, values []string) string {
-	if hint := r.suggest(word, slices.Values(values)); hint != "" || len(values) > 12 {
-		return hint
-	}
-	return "; use " + either(values)
 }
 
 // slipFor returns the one of words that word misses by a typo. It is stricter

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/yamltree"
 )
 
@@ -73,18 +74,12 @@ func (p *place) path() string {
 		case step.isItem:
 			b.WriteString("[" + strconv.Itoa(step.index) + "]")
 		case step.field == "" || len(step.field) > 80 || strings.ContainsAny(step.field, `.[]" `):
-			b.WriteString("[" + quote(step.field) + "]")
+			b.WriteString("[" + check.Quote(step.field) + "]")
 		default:
 			b.WriteString("." + step.field)
 		}
 	}
 	return strings.TrimPrefix(b.String(), ".")
-}
-
-// nouns says what the entries of the document's maps are.
-var nouns = map[string]string{
-	"scope": "scope dimension", "targets": "target", "let": "let", "facts": "fact",
-	"actions": "action", "reusable": "reusable policy", "playbooks": "playbook",
 }
 
 // subject names what the place belongs to, as in `rule "cap" of policy "refunds"`.
@@ -105,10 +100,10 @@ func (p *place) subject() string {
 		}
 		return subject
 	}
-	if nouns[section] == "" || entry.isItem {
+	if check.Noun(section) == "" || entry.isItem {
 		return ""
 	}
-	subject := nouns[section] + " " + quote(entry.field)
+	subject := check.Noun(section) + " " + check.Quote(entry.field)
 	if tasks := doc.Playbooks[entry.field].Tasks; section == "playbooks" && deeper("tasks", len(tasks)) {
 		return called("task", tasks[steps[3].index].ID, steps[3].index) + " of " + subject
 	}
@@ -123,7 +118,7 @@ func called(noun, id string, index int) string {
 	if id == "" {
 		return noun + " " + strconv.Itoa(index+1)
 	}
-	return noun + " " + quote(id)
+	return noun + " " + check.Quote(id)
 }
 
 // find returns the node of the place or, for what the file leaves out, of the

@@ -67,7 +67,9 @@ func (p *Policy) inventory() map[string][]force {
 	addGuards := func(list []guards.Guard, owner string) {
 		for _, guard := range list {
 			name := fmt.Sprintf("guard %q of %s", guardName(guard), owner)
-			all[name] = append(all[name], forceOf(cmp.Or(guard.Mode, doc.Mode), guard.Effect != guards.Warn))
+			reusable := doc.Reusable[guard.Policy]
+			stops := cmp.Or(guard.Effect, reusable.Effect) != guards.Warn
+			all[name] = append(all[name], forceOf(cmp.Or(guard.Mode, reusable.Mode, doc.Mode), stops))
 		}
 	}
 	for name, action := range doc.Actions {

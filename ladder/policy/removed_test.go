@@ -17,7 +17,8 @@ policies:
       - {id: pay, statement: S., severity: allow, actions: [pay]}
   - {id: q, mode: monitor, rules: [{id: trial, statement: S., severity: hard_block}]}
 actions:
-  pay: {guards: [{update: {fee: quote}}, {require: args.a}, {require: args.b}, {check: bank}]}
+  pay: {guards: [{update: {fee: quote}}, {require: args.a}, {require: args.b}, {check: bank}, {policy: small}]}
+reusable: {small: {require: args.n < 9}}
 playbooks: {b: {tasks: [{id: t, action: pay, guards: [{approval: {}}]}]}}
 `
 	old := parse(t, text)
@@ -33,13 +34,15 @@ playbooks: {b: {tasks: [{id: t, action: pay, guards: [{approval: {}}]}]}}
 		{"{require: args.a}, ", "", []string{`guard "require" of action "pay"`}},
 		{"{update: {fee: quote}}, ", "", []string{`guard "update" of action "pay"`}},
 		{"check: bank", "check: bank, effect: warn", []string{`guard "bank" of action "pay"`}},
+		{"args.n < 9", "args.n < 9, mode: monitor", []string{`guard "small" of action "pay"`}},
+		{"args.n < 9", "args.n < 9, effect: warn", []string{`guard "small" of action "pay"`}},
 		{"approval: {}", "approval: {}, mode: monitor", []string{`guard "approval" of task "t" of playbook "b"`}},
 	} {
 		if got := policy.Removed(old, parse(t, strings.Replace(text, c.from, c.to, 1))); !slices.Equal(got, c.want) {
 			t.Errorf("with %q for %q: got %q, want %q", c.to, c.from, got, c.want)
 		}
 	}
-	if got := policy.Removed(old, parse(t, "mode: monitor\n"+text)); len(got) != 7 {
+	if got := policy.Removed(old, parse(t, "mode: monitor\n"+text)); len(got) != 8 {
 		t.Errorf("a zone that turns to monitor: got %q", got)
 	}
 	if got := policy.Removed(nil, old); got != nil {

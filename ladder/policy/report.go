@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/yamltree"
 )
 
@@ -32,7 +33,7 @@ func (f *findings) full() bool { return len(f.findings) >= maxFindings }
 
 func (f *findings) add(at *place, format string, args ...any) {
 	if !f.full() {
-		f.findings = append(f.findings, finding{at, clip(fmt.Sprintf(format, args...), 600)})
+		f.findings = append(f.findings, finding{at, check.Clip(fmt.Sprintf(format, args...), 600)})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/yamltree"
 )
@@ -22,7 +23,7 @@ func label(at *place) string {
 	if at.isItem {
 		return "each item of " + label(at.up)
 	}
-	return clip(at.field, 80)
+	return check.Clip(at.field, 80)
 }
 
 // text reads a scalar as it is spelt, whatever YAML would make of it.
@@ -91,7 +92,7 @@ func (l *loader) numberOrText(n *yaml.Node, at *place) any {
 		return number
 	}
 	if n.Tag == "!!int" || n.Tag == "!!float" {
-		l.reject(at, "%s is not a plain number: write it without leading zeros, or in quotes if it is text", quote(n.Value))
+		l.reject(at, "%s is not a plain number: write it without leading zeros, or in quotes if it is text", check.Quote(n.Value))
 	}
 	return n.Value
 }
