@@ -28,7 +28,6 @@ const quoteNegation = "put a condition that starts with ! in quotes"
 type screener struct {
 	*File
 	cursor Cursor
-	path   []Step
 	// weights holds the expanded size of each anchor that has ended.
 	weights    map[*yaml.Node]int
 	maxAliased int
@@ -38,36 +37,36 @@ type screener struct {
 func (f *File) screen(maxAliased int) {
 	s := screener{File: f, cursor: NewCursor(f.Text), weights: map[*yaml.Node]int{}}
 	s.maxAliased = min(max(aliasFloor, aliasFactor*len(f.Text)), maxAliased)
-	s.walk(f.Root)
+	s.walk(f.Root, &check.Place{}, 0)
 }
 
-func (s *screener) report(kind Kind, n *yaml.Node, format string, args ...any) {
-	s.add(Problem{Kind: kind, Line: n.Line, Column: n.Column, Path: s.path}, format, args...)
+func (s *screener) report(kind Kind, n *yaml.Node, at *check.Place, format string, args ...any) {
+	s.add(Problem{Kind: kind, Line: n.Line, Column: n.Column, At: at}, format, args...)
 }
 
-func (s *screener) stop(n *yaml.Node, format string, args ...any) {
+func (s *screener) stop(n *yaml.Node, at *check.Place, format string, args ...any) {
 	s.Root = nil
-	s.report(Malformed, n, format, args...)
+	s.report(Malformed, n, at, format, args...)
 }
 
-func (s *screener) walk(n *yaml.Node) (weight int) {
+func (s *screener) walk(n *yaml.Node, at *check.Place, depth int) (weight int) {
 	switch {
 	case s.Root == nil:
 		return 0
 	case n.Kind == yaml.AliasNode:
-		return s.alias(n)
-	case len(s.path) > maxNesting:
-		s.stop(n, "the value is %v", jsonvalue.ErrTooDeep)
+		return s.alias(n, at)
+	case depth > maxNesting:
+		s.stop(n, at, "the value is %v", jsonvalue.ErrTooDeep)
 		return 0
 	case s.hasTag(n):
-		s.report(Tagged, n, "YAML reads the ! here as a tag, and would drop it; %s", quoteNegation)
+		s.report(Tagged, n, at, "YAML reads the ! here as a tag, and would drop it; %s", quoteNegation)
 	}
 	weight = nodeWeight + len(n.Value)
 	if n.Kind == yaml.MappingNode {
-		weight += s.mapping(n)
+		weight += s.mapping(n, at, depth+1)
 	} else {
 		for i, item := range n.Content {
-			weight += s.descend(Step{Index: i}, item)
+			weight += s.walk(item, at.Item(i), depth+1)
 		}
 	}
 	if n.Anchor != "" {
@@ -76,52 +75,44 @@ func (s *screener) walk(n *yaml.Node) (weight int) {
 	return weight
 }
 
-func (s *screener) descend(step Step, n *yaml.Node) int {
-	s.path = append(s.path, step)
-	weight := s.walk(n)
-	s.path = s.path[:len(s.path)-1]
-	return weight
-}
-
-func (s *screener) alias(n *yaml.Node) int {
+func (s *screener) alias(n *yaml.Node, at *check.Place) int {
 	weight, ended := s.weights[n.Alias]
 	switch {
 	case !ended:
-		s.stop(n, "the alias *%s is inside its own anchor", check.Clip(n.Value, 80))
+		s.stop(n, at, "the alias *%s is inside its own anchor", check.Clip(n.Value, 80))
 	case s.Aliased+weight > s.maxAliased:
-		s.stop(n, "aliases add more than the limit: 100 times the file's size or 4 MiB, and 32 MiB at most")
+		s.stop(n, at, "aliases add more than the limit: 100 times the file's size or 4 MiB, and 32 MiB at most")
 	default:
 		s.Aliased += weight
 	}
 	return weight
 }
 
-func (s *screener) mapping(n *yaml.Node) (weight int) {
+func (s *screener) mapping(n *yaml.Node, at *check.Place, depth int) (weight int) {
 	lines := map[string]int{}
 	for i := 0; i+1 < len(n.Content) && s.Root != nil; i += 2 {
 		written, value := n.Content[i], n.Content[i+1]
 		key, repetition := Resolve(written), Repeated
 		if isMerge(key) {
 			repetition = Malformed // Entries does not show it
-			s.merge(value)
+			s.merge(value, at)
 		}
 		if first, repeated := lines[key.Value]; key.Kind != yaml.ScalarNode {
-			s.report(Malformed, written, "a key must be a name, but this is %s", Describe(key))
+			s.report(Malformed, written, at, "a key must be a name, but this is %s", Describe(key))
 		} else if repeated {
-			s.report(repetition, written, "the key %q is repeated; it is first on line %d", check.Clip(key.Value, 80), first)
+			s.report(repetition, written, at, "the key %q is repeated; it is first on line %d", check.Clip(key.Value, 80), first)
 		} else {
 			lines[key.Value] = written.Line
 		}
-		step := Step{Key: key.Value, Index: -1}
-		weight += s.descend(step, written) + s.descend(step, value)
+		weight += s.walk(written, at, depth) + s.walk(value, at.Key(key.Value), depth)
 	}
 	return weight
 }
 
-func (s *screener) merge(value *yaml.Node) {
+func (s *screener) merge(value *yaml.Node, at *check.Place) {
 	for _, source := range merged(value) {
 		if Resolve(source).Kind != yaml.MappingNode {
-			s.report(Malformed, value, "<< merges maps, but this is %s", Describe(Resolve(source)))
+			s.report(Malformed, value, at, "<< merges maps, but this is %s", Describe(Resolve(source)))
 			return
 		}
 	}

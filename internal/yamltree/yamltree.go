@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 // A File is what [Parse] made of some bytes.
@@ -36,8 +37,9 @@ type Problem struct {
 	Kind Kind
 	// Line and Column count from 1, and are 0 where they are not known.
 	Line, Column int
-	Path         []Step
-	Message      string
+	// At is nil for a problem of the text as a whole.
+	At      *check.Place
+	Message string
 }
 
 // A Kind marks the problems that a reader may treat in its own way.
@@ -46,16 +48,10 @@ type Kind int
 // The kinds of problem.
 const (
 	Malformed      Kind = iota
-	Repeated            // the map at Path has a name twice
-	Tagged              // the value at Path has lost its start
+	Repeated            // the map has a name twice
+	Tagged              // the value has lost its start
 	SecondDocument      // Root is the first
 )
-
-// A Step leads into a list or, if Index is negative, to the value of Key.
-type Step struct {
-	Key   string
-	Index int
-}
 
 // maxProblems bounds those of each kind, so that no kind crowds out another.
 const maxProblems = 1000
@@ -96,7 +92,7 @@ func Parse(data []byte, maxAliased int) *File {
 func (f *File) add(p Problem, format string, args ...any) {
 	if f.counts[p.Kind] < maxProblems || f.Root == nil {
 		f.counts[p.Kind]++
-		p.Path, p.Message = slices.Clone(p.Path), fmt.Sprintf(format, args...)
+		p.Message = fmt.Sprintf(format, args...)
 		f.Problems = append(f.Problems, p)
 	}
 }

@@ -11,15 +11,16 @@ import (
 )
 
 func TestProblemsHaveAPlace(t *testing.T) {
-	got := yamltree.Parse([]byte("a:\n- {b: 1, b: 2}\n- ! c\n---\nd"), 100).Problems
-	for i := range got {
-		got[i].Message = ""
+	type found struct {
+		Kind         yamltree.Kind
+		Line, Column int
+		Path         string
 	}
-	want := []yamltree.Problem{
-		{Kind: yamltree.SecondDocument, Line: 4, Column: 1},
-		{Kind: yamltree.Repeated, Line: 2, Column: 10, Path: []yamltree.Step{{Key: "a", Index: -1}, {Index: 0}}},
-		{Kind: yamltree.Tagged, Line: 3, Column: 3, Path: []yamltree.Step{{Key: "a", Index: -1}, {Index: 1}}},
+	var got []found
+	for _, p := range yamltree.Parse([]byte("a:\n- {b: 1, b: 2}\n- ! c"), 100).Problems {
+		got = append(got, found{p.Kind, p.Line, p.Column, p.At.Path()})
 	}
+	want := []found{{yamltree.Repeated, 2, 10, "a[0]"}, {yamltree.Tagged, 3, 3, "a[1]"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

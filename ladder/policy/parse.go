@@ -16,13 +16,13 @@ func (l *loader) read(name string, data []byte) *part {
 	if !l.within(p.top()) {
 		return p
 	}
-	file := yamltree.Parse(data, maxSize-l.aliased)
-	p.text = file.Text
-	l.aliased += file.Aliased
-	for _, problem := range file.Problems {
-		l.textFault(problem, p.top())
+	tree := yamltree.Parse(data, maxSize-l.aliased)
+	p.text = tree.Text
+	l.aliased += tree.Aliased
+	for _, problem := range tree.Problems {
+		l.textFault(problem, p)
 	}
-	switch root := file.Root; {
+	switch root := tree.Root; {
 	case root == nil:
 	case yamltree.IsNull(root):
 		l.fault(p.top(), "the document is empty; a policy needs at least the key zone")
@@ -35,13 +35,10 @@ func (l *loader) read(name string, data []byte) *part {
 	return p
 }
 
-func (l *loader) textFault(problem yamltree.Problem, at *place) {
-	for _, step := range problem.Path {
-		if step.Index < 0 {
-			at = at.key(step.Key)
-		} else {
-			at = at.item(step.Index)
-		}
+func (l *loader) textFault(problem yamltree.Problem, p *part) {
+	at := p.top()
+	if problem.At != nil {
+		at = file{part: p}.place(problem.At)
 	}
 	at = at.on(&yaml.Node{Line: problem.Line, Column: problem.Column})
 	switch problem.Kind {
