@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -31,12 +32,28 @@ type Store struct {
 // and the tables if need be. No error quotes a PostgreSQL address, which may
 // hold a password.
 func open(ctx context.Context, address string) (*Store, error) {
+	return connect(ctx, address, createSQLite, sqlstore.New)
+}
+
+// Read opens a store that exists, and neither migrates nor writes to it.
+func Read(ctx context.Context, address string) (*Store, error) {
+	s, err := connect(ctx, address, readSQLite, sqlstore.NewReader)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the store: %w", err)
+	}
+	return s, nil
+}
+
+func connect(
+	ctx context.Context, address string,
+	openFile func(path string) (*sql.DB, error), newStore func(context.Context, *sql.DB) (*sqlstore.Store, error),
+) (*Store, error) {
 	var s Store
 	var err error
 	switch scheme, path, _ := strings.Cut(address, ":"); {
 	case scheme == "sqlite" && path != "":
 		s.Path = path
-		s.db, err = openSQLite(path)
+		s.db, err = openFile(path)
 	case (scheme == "postgres" || scheme == "postgresql") && strings.HasPrefix(path, "//"):
 		s.db, err = openPostgres(address)
 	default:
@@ -47,7 +64,7 @@ func open(ctx context.Context, address string) (*Store, error) {
 	}
 	s.db.SetMaxOpenConns(maxConnections)
 	s.db.SetMaxIdleConns(maxConnections)
-	s.Store, err = sqlstore.New(ctx, s.db)
+	s.Store, err = newStore(ctx, s.db)
 	if err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
@@ -57,11 +74,7 @@ func open(ctx context.Context, address string) (*Store, error) {
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.Store.Close(), s.db.Close()) }
 
-func openSQLite(path string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
+func createSQLite(path string) (*sql.DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -71,8 +84,23 @@ func openSQLite(path string) (*sql.DB, error) {
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
+	return openSQLite(path, "")
+}
+
+func readSQLite(path string) (*sql.DB, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	return openSQLite(path, "mode=ro")
+}
+
+func openSQLite(path, settings string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
 	// As a URL, so that ? and # in a name are not read as settings.
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true}).String())
+	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: settings, OmitHost: true}).String())
 }
 
 func openPostgres(address string) (*sql.DB, error) {

@@ -125,19 +125,17 @@ func BenchmarkMemoryNewSessions(b *testing.B) {
 	runtime.KeepAlive(m)
 }
 
+// A page costs the same among few keys and many, while keys come and go.
 func BenchmarkMemoryScan(b *testing.B) {
-	for _, others := range []int{0, 100_000} {
-		b.Run(fmt.Sprint("others=", others), func(b *testing.B) {
+	for _, keys := range []int{1000, 100_000} {
+		b.Run(fmt.Sprint("keys=", keys), func(b *testing.B) {
 			m := store.NewMemory()
-			for n := range others + 10 {
-				kind := "session/"
-				if n < 10 {
-					kind = "review/"
-				}
-				commit(b, m, store.Commit{Writes: []store.Write{{Key: kind + strconv.Itoa(n), Value: "{}"}}})
+			for n := range keys {
+				commit(b, m, store.Commit{Writes: []store.Write{{Key: "review/" + strconv.Itoa(n), Value: "{}"}}})
 			}
-			for b.Loop() {
-				if items, _ := m.Scan(b.Context(), "shop", "review/", "", 100); len(items) != 10 {
+			for n := 0; b.Loop(); n++ {
+				commit(b, m, store.Commit{Writes: []store.Write{{Key: "review/new", Value: "{}", Delete: n%2 == 1}}})
+				if items, _ := m.Scan(b.Context(), "shop", "review/", "review/5", 100); len(items) != 100 {
 					b.Fatalf("found %d reviews", len(items))
 				}
 			}

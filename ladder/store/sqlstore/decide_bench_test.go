@@ -61,13 +61,19 @@ func BenchmarkDecide(b *testing.B) {
 	}
 }
 
-func inserting(b *testing.B, driver string, db *sql.DB, body []byte) func(int) {
+const bareInsert = "INSERT INTO bare (body) VALUES ($1)"
+
+func createBare(b *testing.B, driver string, db *sql.DB) {
 	columns := "id INTEGER PRIMARY KEY, body BLOB"
 	if driver == "pgx" {
 		columns = "id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, body bytea"
 	}
 	execute(b, db, "CREATE TABLE bare ("+columns+")")
-	insert, err := db.PrepareContext(b.Context(), "INSERT INTO bare (body) VALUES ($1)")
+}
+
+func inserting(b *testing.B, driver string, db *sql.DB, body []byte) func(int) {
+	createBare(b, driver, db)
+	insert, err := db.PrepareContext(b.Context(), bareInsert)
 	check(b, err)
 	return func(int) {
 		if _, err := insert.ExecContext(b.Context(), body); err != nil {

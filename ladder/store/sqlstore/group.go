@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 )
@@ -57,10 +59,15 @@ func (g *grouper[T]) do(ctx context.Context, namespace string, job T, bytes int)
 	}
 	c := &call[T]{ctx: ctx, job: job, bytes: bytes}
 	if !g.join(namespace, c) {
-		if g.runGroup(ctx, namespace, []*call[T]{c}) {
-			g.handOn(namespace)
+		// Callers that are ready to run get their chance to join. With none, this takes no time.
+		runtime.Gosched()
+		if !g.lead(namespace, c) {
+			if g.runGroup(ctx, namespace, []*call[T]{c}) {
+				g.handOn(namespace)
+			}
+			return c.err
 		}
-		return c.err
+		g.handOn(namespace)
 	}
 	select {
 	case <-c.done:
@@ -84,6 +91,18 @@ func (g *grouper[T]) join(namespace string, c *call[T]) bool {
 	}
 	g.waiting[namespace] = line
 	return busy
+}
+
+// lead puts c at the head of the line, if others have made one.
+func (g *grouper[T]) lead(namespace string, c *call[T]) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	line := g.waiting[namespace]
+	if len(line) > 0 {
+		c.done = make(chan struct{})
+		g.waiting[namespace] = slices.Insert(line, 0, c)
+	}
+	return len(line) > 0
 }
 
 func (g *grouper[T]) leave(c *call[T]) error {
@@ -113,6 +132,7 @@ func (g *grouper[T]) handOn(namespace string) {
 	}
 	go func() {
 		for calls != nil && g.runGroup(ctx, namespace, calls) {
+			runtime.Gosched()
 			ctx, calls = g.next(namespace)
 		}
 	}()

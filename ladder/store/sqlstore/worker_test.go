@@ -20,12 +20,14 @@ import (
 const workerVariable = "RUNGS_STORETEST_WORKER"
 
 func TestMain(m *testing.M) {
-	if target := os.Getenv(workerVariable); target != "" {
-		if err := work(context.Background(), target); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
+	for variable, serve := range map[string]func(context.Context, string) error{workerVariable: work, loaderVariable: serveLoad} {
+		if target := os.Getenv(variable); target != "" {
+			if err := serve(context.Background(), target); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+				os.Exit(1)
+			}
+			return
 		}
-		return
 	}
 	if os.Getenv("RUNGS_POSTGRES") == "" {
 		fmt.Println("PostgreSQL is not tested: RUNGS_POSTGRES is not set")

@@ -40,23 +40,30 @@ BEGIN
 END
 $$;
 
--- rungs_commit applies a group of commits in order. It returns a letter for
--- each: a if it was applied, c for a conflict, and l if its caller's deadline
--- passed first. Values and records are ranges of data. See postgres.go.
-CREATE FUNCTION rungs_commit(space text, commits jsonb, entries json, data bytea) RETURNS text LANGUAGE plpgsql
+-- rungs_commit applies a group of commits in order, to a copy of their keys
+-- that it reads and writes once. It returns a letter for each commit: a if it
+-- was applied, c for a conflict, and l if its caller's deadline passed first.
+-- A step names its key by its place in keys, and values and records are ranges
+-- of data. See postgres.go.
+CREATE FUNCTION rungs_commit(space text, keys json, commits jsonb, entries json, data bytea) RETURNS text LANGUAGE plpgsql
 SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     unit     CONSTANT numeric := 1000000000000000000;
     most     CONSTANT numeric := 4000000000000000000 * unit;
     outcomes text := '';
     waited   bigint;
+    size     bigint;
     c        jsonb;
     step     jsonb;
-    name     text;
-    held     bigint;
-    total    numeric;
+    k        integer;
+    sums     numeric[];
+    -- The copy. A key is absent if its version is 0, and changed if it has a start.
+    names    text[];
+    versions bigint[];
     totals   numeric[];
-    size     bigint;
+    ends     bigint[];
+    starts   integer[];
+    lengths  integer[];
 BEGIN
     -- What follows must see all that was committed while it waited for the lock.
     IF current_setting('transaction_isolation') <> 'read committed' THEN
@@ -64,6 +71,15 @@ BEGIN
     END IF;
     PERFORM pg_advisory_xact_lock('rungs_items'::regclass::oid::integer, hashtext(space));
     waited := extract(epoch FROM clock_timestamp() - statement_timestamp()) * 1000000;
+
+    IF keys::text <> '[]' THEN
+        SELECT array_agg(name), array_agg(coalesce(version, 0)), array_agg(whole * unit + frac), array_agg(expires)
+        INTO names, versions, totals, ends
+        FROM json_array_elements_text(keys) AS wanted (name)
+            LEFT JOIN LATERAL (SELECT * FROM rungs_items WHERE namespace = space AND key = name LIMIT 1) AS item ON true;
+        starts := array_fill(NULL::integer, ARRAY[cardinality(names)]);
+        lengths := starts;
+    END IF;
 
     <<each_commit>>
     FOR n IN 0 .. jsonb_array_length(commits) - 1 LOOP
@@ -75,9 +91,7 @@ BEGIN
 
         FOR i IN 0 .. coalesce(jsonb_array_length(c -> 'expect'), 0) - 1 LOOP
             step := c -> 'expect' -> i;
-            name := step ->> 'key';
-            SELECT version INTO held FROM rungs_items WHERE namespace = space AND key = name;
-            IF coalesce(held, 0) <> (step -> 'version')::bigint THEN
+            IF versions[(step -> 'key')::integer] <> (step -> 'version')::bigint THEN
                 outcomes := outcomes || 'c';
                 CONTINUE each_commit;
             END IF;
@@ -85,14 +99,10 @@ BEGIN
 
         FOR i IN 0 .. coalesce(jsonb_array_length(c -> 'adds'), 0) - 1 LOOP
             step := c -> 'adds' -> i;
-            name := step ->> 'key';
-            SELECT whole * unit + frac, expires INTO total, held FROM rungs_items WHERE namespace = space AND key = name;
-            IF total IS NULL OR held <= (c -> 'now')::bigint THEN
-                total := 0;
-            END IF;
-            total := total + (step -> 'amount' -> 'whole')::numeric * unit + (step -> 'amount' -> 'frac')::numeric;
-            totals[i] := least(greatest(total, 0), most);
-            IF totals[i] > (step -> 'limit' -> 'whole')::numeric * unit + (step -> 'limit' -> 'frac')::numeric THEN
+            k := (step -> 'key')::integer;
+            sums[i] := least(most, greatest(0, (step -> 'amount')::numeric +
+                CASE WHEN versions[k] = 0 OR ends[k] <= (c -> 'now')::bigint THEN 0 ELSE totals[k] END));
+            IF sums[i] > (step -> 'limit')::numeric THEN
                 outcomes := outcomes || 'c';
                 CONTINUE each_commit;
             END IF;
@@ -100,30 +110,39 @@ BEGIN
 
         FOR i IN 0 .. coalesce(jsonb_array_length(c -> 'writes'), 0) - 1 LOOP
             step := c -> 'writes' -> i;
-            name := step ->> 'key';
-            IF step ? 'if_absent' THEN
-                CONTINUE WHEN EXISTS (SELECT FROM rungs_items WHERE namespace = space AND key = name);
-            END IF;
-            IF step ? 'delete' THEN
-                DELETE FROM rungs_items WHERE namespace = space AND key = name;
-                CONTINUE;
-            END IF;
-            INSERT INTO rungs_items VALUES (space, name, (c -> 'version')::bigint, 0, 0, (step -> 'expires')::bigint,
-                substr(data, (step -> 'start')::integer, (step -> 'length')::integer))
-            ON CONFLICT (namespace, key) DO UPDATE
-            SET version = excluded.version, whole = 0, frac = 0, expires = excluded.expires, value = excluded.value;
+            k := (step -> 'key')::integer;
+            CONTINUE WHEN versions[k] <> 0 AND step ? 'if_absent';
+            versions[k] := (step -> 'version')::bigint;
+            totals[k] := 0;
+            ends[k] := (step -> 'expires')::bigint;
+            starts[k] := (step -> 'start')::integer;
+            lengths[k] := (step -> 'length')::integer;
         END LOOP;
 
         FOR i IN 0 .. coalesce(jsonb_array_length(c -> 'adds'), 0) - 1 LOOP
             step := c -> 'adds' -> i;
-            INSERT INTO rungs_items AS old VALUES (space, step ->> 'key', (c -> 'version')::bigint,
-                div(totals[i], unit), mod(totals[i], unit), (step -> 'expires')::bigint, '')
-            ON CONFLICT (namespace, key) DO UPDATE
-            SET version = excluded.version, whole = excluded.whole, frac = excluded.frac,
-                expires = greatest(old.expires, excluded.expires);
+            k := (step -> 'key')::integer;
+            versions[k] := (step -> 'version')::bigint;
+            totals[k] := sums[i];
+            ends[k] := greatest(ends[k], (step -> 'expires')::bigint);
+            starts[k] := 1;
+            lengths[k] := 0;
         END LOOP;
         outcomes := outcomes || 'a';
     END LOOP;
+
+    IF cardinality(array_remove(starts, NULL)) > 0 THEN
+        INSERT INTO rungs_items
+        SELECT space, name, version, div(total, unit), mod(total, unit), expires, substr(data, start, length)
+        FROM unnest(names, versions, totals, ends, starts, lengths) AS item (name, version, total, expires, start, length)
+        WHERE start IS NOT NULL AND version <> 0
+        ON CONFLICT (namespace, key) DO UPDATE SET version = excluded.version,
+            whole = excluded.whole, frac = excluded.frac, expires = excluded.expires, value = excluded.value;
+        FOREACH k IN ARRAY array_positions(versions, 0::bigint) LOOP
+            CONTINUE WHEN starts[k] IS NULL;
+            DELETE FROM rungs_items WHERE namespace = space AND key = names[k];
+        END LOOP;
+    END IF;
 
     SELECT position + 1 INTO size FROM rungs_leaves WHERE namespace = space ORDER BY position DESC LIMIT 1;
     WITH applied AS (
