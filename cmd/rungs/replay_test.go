@@ -130,7 +130,8 @@ func TestAPolicyChangesNoneOfItsOwnVerdicts(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if t.Logf("%d replayed, %d apart", replayed, apart); replayed <= apart {
+	t.Logf("%d replayed, %d apart", replayed, apart)
+	if replayed <= apart {
 		t.Error("most records should be replayed")
 	}
 }

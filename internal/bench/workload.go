@@ -77,7 +77,8 @@ func scoped(size int) workload {
 			path: pick(r, "/data/folder", folders) + pick(r, "/file", 1000), channel: pick(r, "channel", channels),
 		}
 		if aim := w.rules[r.IntN(size)]; i%5 != 0 {
-			if next.target = aim.target; aim.prefix != "" {
+			next.target = aim.target
+			if aim.prefix != "" {
 				next.path = aim.prefix + pick(r, "file", 1000)
 			} else {
 				next.channel = aim.channels[r.IntN(len(aim.channels))]
@@ -114,7 +115,8 @@ func (w workload) allows(q request) (allowed bool) {
 		if r.needle != "" {
 			fires = strings.Contains(q.text, r.needle)
 		}
-		if fires = fires && r.target == q.target; fires && r.blocks {
+		fires = fires && r.target == q.target
+		if fires && r.blocks {
 			return false
 		}
 		allowed = allowed || fires

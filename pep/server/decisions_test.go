@@ -113,7 +113,8 @@ func TestWithADeadStoreNothingProceeds(t *testing.T) {
 	check(t, c.server.engine.Store.Close())
 	for _, route := range []string{"POST /v1/resolve", "POST /v1/check"} {
 		d := parse[ladder.Decision](c.call(route, action("a", `{}`)).is(503))
-		if wantNext(t, d, "refuse"); d.SignedVerdict != "" {
+		wantNext(t, d, "refuse")
+		if d.SignedVerdict != "" {
 			t.Error("it is signed")
 		}
 	}

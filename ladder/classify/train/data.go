@@ -60,7 +60,8 @@ type dataset struct {
 }
 
 func load(folder fs.FS) (data dataset, err error) {
-	if data.tools, err = readLines[mcpTool](folder, "tools/mcp-tools.jsonl", "server", "name", "read_only"); err != nil {
+	data.tools, err = readLines[mcpTool](folder, "tools/mcp-tools.jsonl", "server", "name", "read_only")
+	if err != nil {
 		return data, err
 	}
 	data.iam, err = readLines[iamAction](folder, "tools/iam-actions.jsonl", "name", "access_level")
