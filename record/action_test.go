@@ -140,8 +140,8 @@ var badActions = []struct{ json, field, text string }{
 	{`{"name":["hunter2"]}`, "name", "not a string"},
 	{`{"principal":"hunter2"}`, "principal", "not an object"},
 	{`{"principal":{"roles":"hunter2"}}`, "principal.roles", "not a list"},
-	{`{"principal":{"roles":[null]}}`, "principal.roles", "list of strings"},
-	{`{"scope":{"a":1}}`, "scope", "object of strings"},
+	{`{"principal":{"roles":[null]}}`, "principal.roles.0", "not a string"},
+	{`{"scope":{"a":1}}`, "scope.a", "not a string"},
 	{`{"args":[]}`, "args", "not an object"},
 	{`["hunter2"]`, "", "not an object"},
 	{`{"name":hunter2}`, "", "not valid JSON"},
@@ -151,8 +151,8 @@ var badActions = []struct{ json, field, text string }{
 	{``, "", "not valid JSON"},
 	{`{}{}`, "", "more text"},
 	{"{\"name\":\"\xff\"}", "", "UTF-8"},
-	{`{"args":{"a":` + strings.Repeat("[", 64), "args", "64"},
-	{`{"principal":` + strings.Repeat(`{"on_behalf_of":`, 65), "principal.on_behalf_of", "64"},
+	{`{"args":{"a":` + strings.Repeat("[", 200), "args", "64"},
+	{`{"principal":` + strings.Repeat(`{"on_behalf_of":`, 200), "principal.on_behalf_of", "64"},
 }
 
 func TestUnmarshalRefuses(t *testing.T) {

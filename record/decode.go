@@ -2,11 +2,12 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"io"
-	"unicode/utf8"
+	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
@@ -21,23 +22,48 @@ func (a *Action) UnmarshalJSON(text []byte) error {
 		return nil
 	case isOversized(text):
 		return &MalformedError{"", jsonvalue.ErrTooLarge}
-	case !utf8.Valid(text):
-		return &MalformedError{"", errors.New("not valid UTF-8")}
 	}
-	r := reader{tokens: json.NewDecoder(bytes.NewReader(text))}
-	r.tokens.UseNumber()
-	read := r.action()
-	if _, err := r.tokens.Token(); !errors.Is(err, io.EOF) {
-		r.fail("", errors.New("followed by more text"))
+	type fields Action
+	var read struct {
+		fields
+		// A null in these is absent, and not an empty string.
+		SetBy map[string]*Source `json:"set_by"`
+		Scope map[string]*string `json:"scope"`
 	}
-	if len(read.Reply) > maxReply {
-		r.fail("reply", errLongReply)
+	err := exactjson.Decode(text, &read)
+	if fault, ok := errors.AsType[*exactjson.Error](err); ok {
+		return &MalformedError{fieldAt(fault.Path), fault.Err}
 	}
-	if r.err != nil {
-		return r.err
+	switch {
+	case err != nil:
+		return &MalformedError{"", err}
+	case len(read.Reply) > maxReply:
+		return &MalformedError{"reply", errLongReply}
 	}
-	*a = read
+	*a = Action(read.fields)
+	a.SetBy, a.Scope = withoutNulls(read.SetBy), withoutNulls(read.Scope)
 	return nil
+}
+
+// fieldAt stops at a field that holds JSON values, whose keys may be secret.
+func fieldAt(path []string) string {
+	if last := slices.IndexFunc(path, func(key string) bool { return slices.Contains([]string{"args", "facts", "declaration", "attrs"}, key) }); last >= 0 {
+		path = path[:last+1]
+	}
+	return fmt.Sprintf("%.200s", strings.Join(slices.Compact(path), "."))
+}
+
+func withoutNulls[V any](values map[string]*V) (present map[string]V) {
+	for key, value := range values {
+		if value == nil {
+			continue
+		}
+		if present == nil {
+			present = map[string]V{}
+		}
+		present[key] = *value
+	}
+	return present
 }
 
 // isOversized counts an escape as one byte, so that an action that is within
@@ -58,55 +84,4 @@ func isOversized(text []byte) bool {
 		}
 	}
 	return size > jsonvalue.MaxSize
-}
-
-func (r *reader) action() (a Action) {
-	texts := map[string]*string{
-		"id": &a.ID, "session": &a.Session, "agent": &a.Agent, "name": &a.Name, "description": &a.Description,
-		"resource": &a.Resource, "playbook": &a.Playbook, "cwd": &a.Cwd, "reply": &a.Reply,
-	}
-	objects := map[string]*map[string]any{"args": &a.Args, "facts": &a.Facts, "declaration": &a.Declaration}
-	r.fields("", func(key string) {
-		switch {
-		case texts[key] != nil:
-			*texts[key] = r.text(key)
-		case objects[key] != nil:
-			*objects[key] = r.object(key)
-		case key == "scope":
-			a.Scope = readWords[string](r, key)
-		case key == "set_by":
-			a.SetBy = readWords[Source](r, key)
-		case key == "principal":
-			if p := r.principal(key, 0); p != nil {
-				a.Principal = *p
-			}
-		default:
-			r.unknown("", key, "id, session, agent, principal, name, description, resource, args, set_by, scope, facts, playbook, cwd, reply and declaration")
-		}
-	})
-	return a
-}
-
-func (r *reader) principal(field string, depth int) *Principal {
-	var p Principal
-	present := r.fields(field, func(key string) {
-		switch {
-		case depth >= jsonvalue.MaxDepth:
-			r.fail("principal.on_behalf_of", jsonvalue.ErrTooDeep)
-		case key == "id":
-			p.ID = r.text(field + ".id")
-		case key == "roles":
-			p.Roles = r.texts(field + ".roles")
-		case key == "attrs":
-			p.Attrs = r.object(field + ".attrs")
-		case key == "on_behalf_of":
-			p.OnBehalfOf = r.principal(field+".on_behalf_of", depth+1)
-		default:
-			r.unknown(field, key, "id, roles, attrs and on_behalf_of")
-		}
-	})
-	if !present {
-		return nil
-	}
-	return &p
 }
