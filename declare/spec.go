@@ -18,6 +18,9 @@ type Fact struct {
 	About string `json:"about,omitempty"`
 	// Evidence is what can confirm an answer. Without Ask, it supplies the fact.
 	Evidence []Evidence `json:"evidence,omitempty" validate:"dive"`
+	// Keep is what the fact keeps of earlier actions: the latest value, the first,
+	// all of them in a list, or their sum. Omitted: latest.
+	Keep string `json:"keep,omitempty" validate:"omitempty,oneof=latest first all sum"`
 }
 
 // Evidence says where a fact's value can be observed.
@@ -25,8 +28,8 @@ type Evidence struct {
 	// From names the action whose reported result is read; * matches any run
 	// of characters. Omitted: the action being decided.
 	From string `json:"from,omitempty"`
-	// About is an expression for the subject of that result. Omitted: that
-	// action's resource.
+	// About is an expression for the subject of that result. Omitted: the session
+	// if the fact is about that, and otherwise that action's resource.
 	About string `json:"about,omitempty"`
 	// Value is an expression for the fact's value.
 	Value string `json:"value" validate:"required"`
@@ -34,4 +37,7 @@ type Evidence struct {
 	When string `json:"when,omitempty"`
 	// MaxAge is how long a result counts, such as 90s or 1h.
 	MaxAge string `json:"max_age,omitempty"`
+	// At is start to draw the value when that action is let through, with no
+	// report and no result. Omitted: report.
+	At string `json:"at,omitempty" validate:"omitempty,oneof=start report"`
 }

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 
 	"github.com/rungs/rungs/guards"
-	"github.com/rungs/rungs/ladder/internal/review"
 	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
@@ -53,25 +52,8 @@ type (
 	MalformedError = record.MalformedError
 )
 
-// The reviewer's and the owner's side.
-type (
-	// A Review asks a person about one final action. It has an ID, the Action
-	// less its sensitive values, the Grounds on which it is asked, the Roles
-	// that must approve and those still Awaiting.
-	Review = review.Review
-	// A Ground is one Rule or guard that calls for a person, with its Reason.
-	Ground = review.Ground
-	// An Answer is given By a person, to Approve or deny, with a Reason. For a
-	// fallback Ask it has a Reach, and stands For a time: by default, for
-	// similar actions and 30 days.
-	Answer = review.Answer
-	// A Reach is which actions a standing answer is for.
-	Reach = review.Reach
-	// A Proposal names a Policy that has earned declarations_decide.
-	Proposal = review.Proposal
-	// An Override lifts rules inside a bound, for a time.
-	Override = severity.Override
-)
+// An Override lifts rules inside a bound, for a time.
+type Override = severity.Override
 
 // The verdicts.
 const (
@@ -100,17 +82,4 @@ const (
 	OpinionPass   = guards.OpinionPass
 	OpinionAsk    = guards.OpinionAsk
 	OpinionRefuse = guards.OpinionRefuse
-)
-
-// The reaches of a standing answer.
-const (
-	ReachSimilar = review.Similar
-	ReachZone    = review.Zone
-)
-
-// The ways in which Answer turns an answer down.
-var (
-	ErrReviewClosed = review.ErrClosed
-	ErrOwnAction    = review.ErrOwnAction
-	ErrRole         = review.ErrRole
 )

@@ -115,21 +115,30 @@ func TestOneApprovalRunsOnce(t *testing.T) {
 	}
 }
 
-func TestRacingRepeatsAreOneDecision(t *testing.T) {
-	engine, pay := newEngine(t, capPolicy, contended(), ladder.WithSigner(newKey(t))), action("pay", object{"amount": 1})
+func TestRacingRepeatsOnTwoEnginesRunOnce(t *testing.T) {
+	shared, signer := contended(), ladder.WithSigner(newKey(t))
+	engines := []*ladder.Engine{newEngine(t, approvalPolicy, shared, signer), newEngine(t, approvalPolicy, shared, signer)}
+	pay := action("pay", object{"amount": 1})
 	pay.ID = "call-1"
-	decisions, _ := race(t, engine, 16, pay)
-	firsts := 0
+	approve(t, engines[0], decide(t, engines[1], pay, ladder.Wait).Review)
+
+	var wg sync.WaitGroup
+	var halves [2][]ladder.Decision
+	for i, engine := range engines {
+		wg.Go(func() { halves[i], _ = race(t, engine, 10, pay) })
+	}
+	wg.Wait()
+	decisions, ran := slices.Concat(halves[:]...), 0
 	for _, d := range decisions {
-		if d.ID != decisions[0].ID || d.SignedVerdict != decisions[0].SignedVerdict || d.Record != decisions[0].Record {
-			t.Errorf("decision %s differs from %s", d.ID, decisions[0].ID)
-		}
-		if !d.Has(record.FlagRepeat) {
-			firsts++
+		switch {
+		case d.Proceed():
+			ran++
+		case d.ID != decisions[0].ID || !d.Has(record.FlagRepeat) || !d.FirstSpent || d.SignedVerdict != "":
+			t.Errorf("a repeat of %s is %+v", decisions[0].ID, d)
 		}
 	}
-	if firsts != 1 {
-		t.Errorf("%d were not flagged as repeats, want 1", firsts)
+	if ran != 1 {
+		t.Errorf("%d of 20 ran, want 1", ran)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
 
@@ -16,7 +17,7 @@ import (
 // Its Outcome gives it Verdict, Next, Reason, Rule, Rung, Phase, Flags,
 // Questions, RequiredContext, Review and Would, and the method Proceed.
 type Decision struct {
-	// ID is also the record's.
+	// ID is also the record's. For a repeat it is the first decision's.
 	ID string `json:"id,omitempty"`
 	record.Outcome
 	// Args are the final arguments. The verdict is for these and no others.
@@ -26,10 +27,28 @@ type Decision struct {
 	// SignedVerdict is a compact JWS, if the engine has a signer.
 	SignedVerdict string        `json:"signed_verdict,omitempty"`
 	Record        record.Sealed `json:"record,omitempty"`
+	// FirstSpent is set for a repeat whose first decision charged a budget or
+	// used up an approval.
+	FirstSpent bool `json:"first_spent,omitempty"`
 	// HostErr joins the errors and panics of the host's own functions, for its
 	// logs. Their text may hold anything, so it is in no reason and no record.
 	HostErr error `json:"-"`
 }
+
+// An UnknownOutcomeError means that a decision may or may not have been
+// committed, as when a connection breaks. Its action must not run. Report the
+// decision as Cancelled, to give back whatever it has spent.
+type UnknownOutcomeError struct {
+	// Decision is the decision's id.
+	Decision string
+	Err      error
+}
+
+func (e *UnknownOutcomeError) Error() string {
+	return fmt.Sprintf("the decision %s: %v", e.Decision, e.Err)
+}
+
+func (e *UnknownOutcomeError) Unwrap() error { return e.Err }
 
 // Decide says whether the action may run, and records the answer. What is
 // missing comes back as RequiredContext or Questions.
@@ -38,7 +57,7 @@ type Decision struct {
 // failed store or signer, or a context that has ended. The decision beside an
 // error is blocked. The action's maps are neither changed nor kept.
 func (e *Engine) Decide(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, deciding, &decision)
+	err = e.decide(ctx, &action, manner{mode: deciding}, &decision)
 	return decision, err
 }
 
@@ -46,7 +65,7 @@ func (e *Engine) Decide(ctx context.Context, action Action) (decision Decision, 
 // missing value or a question is an [Incomplete] error beside the blocked
 // decision, and counts no refusal.
 func (e *Engine) Check(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, checking, &decision)
+	err = e.decide(ctx, &action, manner{mode: checking}, &decision)
 	return decision, err
 }
 
@@ -55,7 +74,7 @@ func (e *Engine) Check(ctx context.Context, action Action) (decision Decision, e
 // updated argument, so Decide may still refuse what it allows. It has no
 // record, and never proceeds, and its Args may be the action's own map.
 func (e *Engine) Preview(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, previewing, &decision)
+	err = e.decide(ctx, &action, manner{mode: previewing}, &decision)
 	return decision, err
 }
 
@@ -71,76 +90,75 @@ const (
 
 func (i Incomplete) Error() string { return string(i) }
 
-// A manner is one of the three ways to ask.
-type manner uint8
+// A mode is one of the three ways to ask.
+type mode uint8
 
 const (
-	deciding manner = iota
+	deciding mode = iota
 	checking
 	previewing
 )
 
-func (e *Engine) decide(ctx context.Context, action *Action, manner manner, d *Decision) error {
-	p, _ := e.passes.Get().(*pass)
-	if p == nil {
-		p = new(pass)
-	}
-	defer e.release(p)
-	p.engine, p.zone, p.ctx, p.manner = e, e.zone.Load(), ctx, manner
-	if err := p.decide(action); err != nil {
-		*d = p.failure(err)
-		return err
-	}
-	if p.answer(d); manner == checking {
-		return p.incomplete(d)
-	}
-	return nil
+// A manner is how a caller asks.
+type manner struct {
+	mode     mode
+	resolver *resolver
+	// can stands in for the abilities of the action's agent, unless it is nil.
+	can *Abilities
 }
 
-func (e *Engine) release(p *pass) {
-	p.request = request{}
-	p.try = try{}
-	e.passes.Put(p)
+func (e *Engine) decide(ctx context.Context, action *Action, how manner, d *Decision) error {
+	a, _ := e.attempts.Get().(*attempt)
+	if a == nil {
+		a = new(attempt)
+	}
+	a.engine, a.zone, a.ctx, a.mode, a.host.resolver = e, e.zone.Load(), ctx, how.mode, how.resolver
+	a.can = e.abilities(action.Agent)
+	if how.can != nil {
+		a.can = *how.can
+	}
+	err := a.decide(action, d)
+	if errors.Is(err, store.ErrUnknownOutcome) && a.id != "" {
+		err = &UnknownOutcomeError{a.id, err}
+	}
+	if err != nil {
+		*d = failure(err)
+	} else if a.mode == checking {
+		err = incomplete(d, a.misshapen)
+	}
+	d.HostErr = a.host.errs
+	a.request, a.findings = request{}, findings{}
+	e.attempts.Put(a)
+	return err
 }
 
-func (p *pass) decide(action *Action) (err error) {
+func (a *attempt) decide(action *Action, d *Decision) (err error) {
 	defer recoverInto(&err)
-	if err := p.ctx.Err(); err != nil {
+	if err := a.ctx.Err(); err != nil {
 		return err
 	}
-	if err := p.given.Borrow(action); err != nil {
+	if err := a.given.Borrow(action); err != nil {
 		return err
 	}
 	// The verdict binds these arguments, whatever becomes of the caller's.
-	if p.manner != previewing {
-		p.given.Args = jsonvalue.Clone(p.given.Args)
+	if a.mode != previewing {
+		a.given.Args = jsonvalue.Clone(a.given.Args)
 	}
-	p.now = p.engine.clock.Now()
-	return state.Retry(p.ctx, p.run)
+	a.now = a.engine.clock.Now()
+	return state.Retry(a.ctx, func() error { return a.run(d) })
 }
 
-func (p *pass) failure(err error) Decision {
+func failure(err error) Decision {
 	reason := "No decision could be made and recorded, so the action must not run."
 	if malformed, ok := errors.AsType[*MalformedError](err); ok {
 		reason = malformed.Error()
 	}
-	outcome := record.Outcome{Verdict: Blocked, Next: Refuse, Reason: reason, Rung: record.RungRule}
-	return Decision{Outcome: outcome, HostErr: p.hostErr}
+	return Decision{Outcome: record.Outcome{Verdict: Blocked, Next: Refuse, Reason: reason, Rung: record.RungRule}}
 }
 
-// answer fills in the decision as the caller gets it.
-func (p *pass) answer(d *Decision) {
-	d.ID, d.Outcome, d.Args, d.Identifiers = p.rec.ID, p.rec.Outcome, p.action.Args, p.identifiers
-	d.SignedVerdict, d.Record, d.HostErr = p.rec.SignedVerdict, p.sealed, p.hostErr
-	// The caller may read what the record must not: its own action's text.
-	if o := p.refusal; o != nil && o.HostReason != "" && !quotes(o.HostReason, p.secrets()) {
-		d.Reason = sentences(o.Reason, o.HostReason)
-	}
-}
-
-func (p *pass) incomplete(d *Decision) error {
+func incomplete(d *Decision, misshapen bool) error {
 	switch {
-	case p.refusal != nil && p.refusal.Misshapen:
+	case misshapen:
 		return fmt.Errorf("%w: %s", ErrShape, d.Reason)
 	case len(d.RequiredContext) > 0:
 		return fmt.Errorf("%w: %s", ErrMissing, d.Reason)

@@ -69,10 +69,12 @@ actions: {pay: {guards: [{approval: {role: lead}, when: args.n > 1}, {approval: 
 	pay(2, ladder.Refuse)
 	review := pay(2, ladder.Wait).Review
 	cfo := ladder.Principal{ID: "cfo", Roles: []string{"cfo"}}
-	if err := engine.Answer(t.Context(), review, ladder.Answer{By: cfo, Approve: true, For: time.Hour}); err != nil {
+	if err := engine.Answer(t.Context(), review, ladder.Answer{By: cfo, Approve: true, Reach: ladder.ReachSimilar, For: time.Hour}); err != nil {
 		t.Fatal(err)
 	}
-	approve(t, engine, review)
+	if err := engine.Answer(t.Context(), review, ladder.Answer{By: lead, Approve: true, Reach: ladder.ReachSimilar}); err != nil {
+		t.Fatal(err)
+	}
 	pay(1, ladder.Run)
 	now = now.Add(time.Hour)
 	pay(1, ladder.Refuse)

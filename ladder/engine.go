@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rungs/rungs/ladder/internal/consent"
 	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
@@ -18,12 +20,10 @@ import (
 // concurrent use, and engines that share a Store act as one.
 type Engine struct {
 	config
-	// storeChosen and namespaceChosen are false where the default is in use.
-	storeChosen, namespaceChosen bool
 
 	zone     atomic.Pointer[zone]
 	swapping sync.Mutex
-	passes   sync.Pool
+	attempts sync.Pool
 }
 
 // New returns an engine with a store in memory and the system's clock, unless
@@ -31,10 +31,8 @@ type Engine struct {
 // given: a host function, an Observer, a digest key, or a chosen store for a
 // budget that must outlast a restart.
 func New(policy *Policy, options ...Option) (*Engine, error) {
-	e := &Engine{config: config{
-		clock: ClockFunc(time.Now), agents: map[string]Abilities{},
-		checks: map[string]CheckFunc{}, updates: map[string]UpdateFunc{}, models: map[string]SmartFunc{},
-	}}
+	e := new(Engine)
+	e.clock = ClockFunc(time.Now)
 	for _, option := range options {
 		if option == nil {
 			return nil, errors.New("an option is nil")
@@ -44,7 +42,7 @@ func New(policy *Policy, options ...Option) (*Engine, error) {
 		}
 	}
 	e.storeChosen, e.namespaceChosen = e.store != nil, e.namespace != ""
-	z, err := e.prepare(policy)
+	z, err := newZone(policy, &e.config)
 	if err != nil {
 		return nil, err
 	}
@@ -59,11 +57,12 @@ func New(policy *Policy, options ...Option) (*Engine, error) {
 // Policy returns the policy that is in force.
 func (e *Engine) Policy() *Policy { return e.zone.Load().policy }
 
-// Swap puts another policy in force, and journals who did so and why. Each
-// decision sees one policy, whole. If Swap fails, the old one goes on serving.
-// It changes this engine alone, not others that share its store.
-func (e *Engine) Swap(ctx context.Context, policy *Policy, by, reason string) error {
-	z, err := e.prepare(policy)
+// Swap puts another policy in force, and journals who did so, why, and the rules
+// and guards that it removes. Each decision sees one policy, whole. If Swap
+// fails, the old one goes on serving. It changes this engine alone, not others
+// that share its store.
+func (e *Engine) Swap(ctx context.Context, next *Policy, by, reason string) error {
+	z, err := newZone(next, &e.config)
 	if err != nil {
 		return err
 	}
@@ -73,8 +72,10 @@ func (e *Engine) Swap(ctx context.Context, policy *Policy, by, reason string) er
 	e.swapping.Lock()
 	defer e.swapping.Unlock()
 	old := e.zone.Load()
-	err = e.change(ctx, z, func(*state.Txn) (record.Event, error) {
-		return record.Event{Kind: record.KindSwap, Subject: old.version, By: by, Reason: reason}, nil
+	z.held.inherit(&old.held)
+	z.asks.inherit(&old.asks)
+	err = e.change(ctx, z, func(*consent.Ledger) (record.Event, error) {
+		return record.Event{Kind: record.KindSwap, Subject: old.version, By: by, Reason: reason, Removed: policy.Removed(old.policy, next)}, nil
 	})
 	if err == nil {
 		e.zone.Store(z)
@@ -85,45 +86,74 @@ func (e *Engine) Swap(ctx context.Context, policy *Policy, by, reason string) er
 // errNoChange is how a change says that there is nothing to commit.
 var errNoChange = errors.New("no change")
 
-// change commits what apply does, with the event that it returns, and tries
-// again if another commit came between.
-func (e *Engine) change(ctx context.Context, z *zone, apply func(*state.Txn) (record.Event, error)) (err error) {
+// change commits what apply does, with the event that it returns unless that has
+// no kind, and tries again if another commit came between.
+func (c *config) change(ctx context.Context, z *zone, apply func(*consent.Ledger) (record.Event, error)) (err error) {
 	defer recoverInto(&err)
-	now := e.clock.Now()
+	now := c.clock.Now()
 	return state.Retry(ctx, func() error {
-		var txn state.Txn
-		txn.Begin(ctx, e.store, e.namespace, now)
-		event, err := apply(&txn)
-		if errors.Is(err, errNoChange) {
-			return txn.Err()
+		ledger := c.begin(ctx, now)
+		event, err := apply(ledger)
+		switch {
+		case errors.Is(err, errNoChange):
+			return ledger.Txn.Err()
+		case err != nil:
+			return cmp.Or(ledger.Txn.Err(), err)
+		case event.Kind == "":
+			return c.commit(ctx, z, ledger)
 		}
-		if err = cmp.Or(txn.Err(), err); err != nil {
-			return err
-		}
-		event.ID, event.Time, event.Zone, event.PolicyVersion = state.NewID("evt-", now), now, z.Zone, z.version
-		sealed, err := event.Seal()
-		if err != nil {
-			return err
-		}
-		*txn.Entry() = store.Entry{ID: event.ID, Kind: event.Kind, Time: now, Principal: event.By, Sealed: sealed}
-		return z.commit(&txn)
+		return c.commitEvent(ctx, z, ledger, event)
 	})
 }
 
-// view runs a read that commits nothing.
-func view[T any](ctx context.Context, e *Engine, read func(*state.Txn) T) (result T, err error) {
-	defer recoverInto(&err)
-	var txn state.Txn
-	txn.Begin(ctx, e.store, e.namespace, e.clock.Now())
-	if found := read(&txn); txn.Err() == nil {
-		result = found
-	}
-	return result, txn.Err()
+func (c *config) begin(ctx context.Context, now time.Time) *consent.Ledger {
+	ledger := &consent.Ledger{Txn: new(state.Txn), DigestKey: c.digestKey}
+	ledger.Txn.Begin(ctx, c.store, c.namespace, now)
+	return ledger
 }
 
-// recoverInto turns a panic in the host's code into an error.
-func recoverInto(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("panic: %v", cause)
+func (c *config) commitEvent(ctx context.Context, z *zone, ledger *consent.Ledger, event record.Event) error {
+	now := ledger.Txn.Now()
+	event.ID, event.Time, event.Zone, event.PolicyVersion = state.NewID("evt-", now), now, z.Zone, z.version
+	sealed, err := event.Seal()
+	if err != nil {
+		return err
 	}
+	*ledger.Txn.Entry() = store.Entry{ID: event.ID, Kind: event.Kind, Time: now, Principal: event.By, Sealed: sealed}
+	return c.commit(ctx, z, ledger)
+}
+
+func policyKey(version string) string { return state.Key("policy", nil, version) }
+
+// commit is the one place where state changes. It sends the policy's text along
+// with the first entry that cites it, and then tells the listeners.
+func (c *config) commit(ctx context.Context, z *zone, ledger *consent.Ledger) error {
+	txn, stored := ledger.Txn, z.stored.Load()
+	if !stored {
+		txn.Write(store.Write{Key: policyKey(z.version), Value: z.policy.Text(), IfAbsent: true})
+	}
+	events := c.reviewEvents(z, ledger)
+	if err := txn.Commit(); err != nil {
+		return err
+	}
+	if !stored {
+		z.stored.Store(true)
+	}
+	for _, review := range ledger.Changed {
+		c.closings.wake(review.ID)
+	}
+	if len(c.listeners) > 0 {
+		c.tell(ctx, z, txn.Entry(), events)
+	}
+	return nil
+}
+
+// view runs a read that commits nothing.
+func view[T any](ctx context.Context, c *config, read func(*consent.Ledger) T) (result T, err error) {
+	defer recoverInto(&err)
+	ledger := c.begin(ctx, c.clock.Now())
+	if found := read(ledger); ledger.Txn.Err() == nil {
+		result = found
+	}
+	return result, ledger.Txn.Err()
 }

@@ -135,10 +135,10 @@ func TestAHostFunctionRunsOnceThoughTheCommitIsRetried(t *testing.T) {
 	calls := map[string]int{}
 	s := &flakyStore{Store: store.NewMemory(), with: func() error { return store.ErrConflict }}
 	engine := newEngine(t, hostedPolicy, append(hosted(func(name string) error { calls[name]++; return nil }), ladder.WithStore(s))...)
-	s.failAt(3) // after the counter and the denials have been read
+	s.failAt(2) // the commit, after one read
 	decide(t, engine, action("pay", object{"amount": 1}), ladder.Run)
-	if calls["o"] != 4 || calls["m"] != 1 || calls["c"] != 1 || calls["u"] != 1 {
-		t.Errorf("calls: %v; want two tries, with two observations each, and the rest once", calls)
+	if calls["o"] != 2 || calls["m"] != 1 || calls["c"] != 1 || calls["u"] != 1 {
+		t.Errorf("calls: %v; want an observation before the update and one after, and the rest once", calls)
 	}
 }
 

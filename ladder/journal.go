@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rungs/rungs/ladder/internal/consent"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/record"
 )
@@ -51,8 +52,8 @@ func (e *Engine) Journal(ctx context.Context, q Query) (page Page, err error) {
 // PolicyText returns a version of the policy that a record cites, as JSON with
 // its includes merged, or ErrNotFound.
 func (e *Engine) PolicyText(ctx context.Context, version string) (string, error) {
-	text, err := view(ctx, e, func(t *state.Txn) json.RawMessage {
-		text, _ := state.Get[json.RawMessage](t, policyKey(version))
+	text, err := view(ctx, &e.config, func(ledger *consent.Ledger) json.RawMessage {
+		text, _ := state.Get[json.RawMessage](ledger.Txn, policyKey(version))
 		return text
 	})
 	if err == nil && text == nil {

@@ -22,7 +22,13 @@ type config struct {
 	checks       map[string]CheckFunc
 	updates      map[string]UpdateFunc
 	models       map[string]SmartFunc
+	sources      map[string]source
 	agents       map[string]Abilities
+	listeners    []*queue
+	outbox       bool
+	// storeChosen and namespaceChosen are false where the default is in use.
+	storeChosen, namespaceChosen bool
+	closings                     closings
 }
 
 // option refuses a nil argument, which would otherwise turn something off in silence.
@@ -45,9 +51,10 @@ func WithStore(s Store) Option {
 // store. The default is the zone's name.
 func WithNamespace(namespace string) Option {
 	return func(c *config) error {
-		if c.namespace = namespace; namespace == "" {
+		if namespace == "" {
 			return errors.New("WithNamespace was given an empty name")
 		}
+		c.namespace = namespace
 		return nil
 	}
 }
@@ -78,9 +85,10 @@ func WithSigner(key crypto.Signer) Option {
 // at least 16 bytes, and is the same for all the engines and verifiers of a zone.
 func WithDigestKey(key []byte) Option {
 	return func(c *config) error {
-		if c.digestKey = bytes.Clone(key); len(key) < 16 {
+		if len(key) < 16 {
 			return fmt.Errorf("WithDigestKey needs at least 16 bytes, and was given %d", len(key))
 		}
+		c.digestKey = bytes.Clone(key)
 		return nil
 	}
 }
@@ -93,22 +101,22 @@ func WithWholeActions() Option {
 
 // WithCheck registers the function of check guards that give this name.
 func WithCheck(name string, f CheckFunc) Option {
-	return option("WithCheck", f == nil, func(c *config) { c.checks[name] = f })
+	return option("WithCheck", f == nil, func(c *config) { put(&c.checks, name, f) })
 }
 
 // WithUpdate registers the function of update guards that give this name.
 func WithUpdate(name string, f UpdateFunc) Option {
-	return option("WithUpdate", f == nil, func(c *config) { c.updates[name] = f })
+	return option("WithUpdate", f == nil, func(c *config) { put(&c.updates, name, f) })
 }
 
 // WithSmart registers the function of smart policies that give this name.
 func WithSmart(name string, f SmartFunc) Option {
-	return option("WithSmart", f == nil, func(c *config) { c.models[name] = f })
+	return option("WithSmart", f == nil, func(c *config) { put(&c.models, name, f) })
 }
 
 // WithAgent states what the agent of that name can do, in place of any preset.
 func WithAgent(name string, abilities Abilities) Option {
-	return option("WithAgent", false, func(c *config) { c.agents[name] = abilities })
+	return option("WithAgent", false, func(c *config) { put(&c.agents, name, abilities) })
 }
 
 // Abilities is how an agent can be kept from acting until a person has spoken.
@@ -128,11 +136,9 @@ func (c *config) abilities(agent string) Abilities {
 	}
 	switch agent {
 	case "":
-		return Abilities{Wait: true}
+		return Abilities{Wait: true, Retry: true}
 	case "claude-code":
-		return Abilities{Prompt: true, Wait: true}
-	case "codex-cli", "cursor", "devin", "opencode":
-		return Abilities{}
+		return Abilities{Prompt: true, Wait: true, Retry: true}
 	}
 	return Abilities{Retry: true}
 }

@@ -8,35 +8,23 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rungs/rungs/internal/rules"
-	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/ladder/internal/consent"
+	"github.com/rungs/rungs/ladder/internal/override"
 	"github.com/rungs/rungs/record"
 )
 
-// A grant is an override as it is stored: under its id, and in a list under
-// each of its rules, which is what a decision reads.
-type grant struct {
-	ID       string    `json:"id"`
-	Override Override  `json:"override"`
-	Until    time.Time `json:"until"`
-}
-
 // Override lifts rules that have derogation_allowed, inside the override's
-// bound, until it expires or is revoked. It returns the override's id.
+// bound, until it expires or is revoked. It returns the override's id. It never
+// lifts a rule for the one who grants it, or for one who acts for them.
 func (e *Engine) Override(ctx context.Context, o Override) (id string, err error) {
 	z := e.zone.Load()
 	if err := z.admits(o); err != nil {
 		return "", fmt.Errorf("%w override: %w", ErrInvalid, err)
 	}
 	o.Rules = slices.Compact(slices.Sorted(slices.Values(o.Rules)))
-	err = e.change(ctx, z, func(t *state.Txn) (record.Event, error) {
-		g := grant{state.NewID("ovr-", t.Now()), o, t.Now().Add(o.For)}
+	err = e.change(ctx, z, func(ledger *consent.Ledger) (record.Event, error) {
+		g := override.Add(ledger.Txn, o)
 		id = g.ID
-		state.Put(t, overrideKey(id), g, g.Until)
-		g.Override.Rules = nil // each list is under its rule already
-		for _, rule := range o.Rules {
-			putLifts(t, rule, append(lifts(t, rule), g))
-		}
 		return record.Event{
 			Kind: record.KindOverride, Subject: id, By: o.By, Reason: o.Reason, Rules: o.Rules,
 			Scope: o.Scope, Principal: o.Principal, Resource: record.Redact(o.Resource), Expires: g.Until,
@@ -58,6 +46,8 @@ func (z *zone) admits(o Override) error {
 		return errors.New("it needs a time to last for")
 	case o.By == "" || o.Reason == "":
 		return errors.New("it must say by whom it is, and for what reason")
+	case consent.SamePerson(o.By, o.Principal):
+		return fmt.Errorf("it is by its own principal, and %w", ErrOwnAction)
 	}
 	for dimension, value := range o.Scope {
 		if !z.inScope(dimension, value) {
@@ -75,51 +65,48 @@ func (z *zone) admits(o Override) error {
 	return nil
 }
 
-// Revoke ends an override. The error is ErrNotFound if it has already ended.
-func (e *Engine) Revoke(ctx context.Context, id, by, reason string) error {
-	return e.change(ctx, e.zone.Load(), func(t *state.Txn) (record.Event, error) {
-		g, live := state.Get[grant](t, overrideKey(id))
-		if !live {
-			return record.Event{}, fmt.Errorf("the override %.64q: %w", id, ErrNotFound)
+// A Grant is something in force that a person has granted: an override, which
+// Revoke ends, or an answer that stands, which Retract takes back.
+type Grant struct {
+	// ID is the override's, or the answered review's.
+	ID    string    `json:"id"`
+	Rules []string  `json:"rules"`
+	By    []string  `json:"by"`
+	Until time.Time `json:"until"`
+	// Override is nil for a standing answer, which has Approved and Reach.
+	Override *Override `json:"override,omitempty"`
+	Approved bool      `json:"approved,omitempty"`
+	Reach    Reach     `json:"reach,omitempty"`
+	Reason   string    `json:"reason,omitempty"`
+}
+
+// Grants lists the live overrides, and then the answers that stand.
+func (e *Engine) Grants(ctx context.Context) ([]Grant, error) {
+	return view(ctx, &e.config, func(ledger *consent.Ledger) (grants []Grant) {
+		for _, g := range override.Live(ledger.Txn) {
+			o := &g.Override
+			grants = append(grants, Grant{ID: g.ID, Rules: o.Rules, By: []string{o.By}, Until: g.Until, Override: o, Reason: o.Reason})
 		}
-		t.Delete(overrideKey(id))
-		for _, rule := range g.Override.Rules {
-			putLifts(t, rule, slices.DeleteFunc(lifts(t, rule), func(g grant) bool { return g.ID == id }))
+		for _, s := range ledger.Standings() {
+			if last := len(grants) - 1; last >= 0 && grants[last].ID == s.Review {
+				grants[last].Rules = append(grants[last].Rules, s.Rule)
+				continue
+			}
+			grants = append(grants, Grant{
+				ID: s.Review, Rules: []string{s.Rule}, By: s.By, Until: s.Until, Approved: s.Approved, Reach: Reach(s.Reach), Reason: s.Reason,
+			})
 		}
-		return record.Event{Kind: record.KindRevocation, Subject: id, By: by, Reason: reason, Rules: g.Override.Rules}, nil
+		return grants
 	})
 }
 
-func lifts(t *state.Txn, rule string) []grant {
-	grants, _ := state.Get[[]grant](t, liftsKey(rule))
-	return slices.DeleteFunc(grants, func(g grant) bool { return !t.Now().Before(g.Until) })
-}
-
-func putLifts(t *state.Txn, rule string, grants []grant) {
-	if len(grants) == 0 {
-		t.Delete(liftsKey(rule))
-		return
-	}
-	last := slices.MaxFunc(grants, func(a, b grant) int { return a.Until.Compare(b.Until) })
-	state.Put(t, liftsKey(rule), grants, last.Until)
-}
-
-// lift applies the live overrides. Only a rule that could be lifted costs a read.
-func (p *pass) lift(e *rules.Evaluation, enforced bool) {
-	var grants []grant
-	for i := range e.Findings {
-		f := &e.Findings[i]
-		if !f.Rule.Derogable || f.Deferred {
-			continue
+// Revoke ends an override. The error is ErrNotFound if it has already ended.
+func (e *Engine) Revoke(ctx context.Context, id, by, reason string) error {
+	return e.change(ctx, e.zone.Load(), func(ledger *consent.Ledger) (record.Event, error) {
+		g, live := override.Revoke(ledger.Txn, id)
+		if !live {
+			return record.Event{}, fmt.Errorf("the override %.64q: %w", id, ErrNotFound)
 		}
-		if i == 0 || f.Rule != e.Findings[i-1].Rule {
-			grants = lifts(&p.txn, f.Rule.ID)
-		}
-		for _, g := range grants {
-			f.Lift(g.ID, rules.Bound{Scope: g.Override.Scope, Principal: g.Override.Principal, Resource: g.Override.Resource}, &p.in)
-		}
-		if enforced && f.LiftedBy != "" && !slices.Contains(p.rec.Overrides, f.LiftedBy) {
-			p.rec.Overrides = append(p.rec.Overrides, f.LiftedBy)
-		}
-	}
+		return record.Event{Kind: record.KindRevocation, Subject: id, By: by, Reason: reason, Rules: g.Override.Rules}, nil
+	})
 }

@@ -60,12 +60,12 @@ reusable: {b: {budget: {limit: 1e15, amount: args.pin * 10, window: session}}}
 	}
 }
 
-func TestAHostsReasonIsRecordedUnlessItQuotesTheAction(t *testing.T) {
-	for reason, recorded := range map[string]bool{"Already refunded.": true, "No refunds for a Walrus.": false} {
+func TestAHostsReasonIsNeverRecorded(t *testing.T) {
+	for _, reason := range []string{"Already refunded.", "No refunds for a Walrus."} {
 		engine := newEngine(t, "{zone: z, default: allow, actions: {pay: {guards: [{check: c}]}}}",
 			ladder.WithCheck("c", func(context.Context, ladder.Call) error { return ladder.Refusal(reason) }))
 		d := decide(t, engine, action("pay", object{"items": []any{"one large walrus"}}), ladder.Refuse)
-		if !strings.Contains(d.Reason, reason) || strings.Contains(string(d.Record), reason) != recorded {
+		if !strings.Contains(d.Reason, reason) || strings.Contains(string(d.Record), reason) {
 			t.Errorf("reason %q; record %s", d.Reason, d.Record)
 		}
 	}
@@ -74,7 +74,7 @@ func TestAHostsReasonIsRecordedUnlessItQuotesTheAction(t *testing.T) {
 func TestAnAddressIsRecordedWithoutItsSecrets(t *testing.T) {
 	engine, fetch := newEngine(t, capPolicy, ladder.WithSigner(newKey(t))), action("fetch", nil)
 	fetch.Resource = "https://me:otter@example.com/a?key=otter"
-	if text := shown(t, decide(t, engine, fetch, ladder.Run)); strings.Contains(text, "otter") || !strings.Contains(text, "example.com/a") {
+	if text := shown(t, decide(t, engine, fetch, ladder.Run)); strings.Contains(text, "otter") || !strings.Contains(text, `"https://example.com"`) {
 		t.Error(text)
 	}
 }

@@ -2,12 +2,16 @@ package ladder
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
+	"time"
 
-	"github.com/rungs/rungs/ladder/internal/review"
+	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/ladder/internal/consent"
+	"github.com/rungs/rungs/ladder/internal/evidence"
 	"github.com/rungs/rungs/ladder/internal/state"
-	"github.com/rungs/rungs/ladder/store"
+	"github.com/rungs/rungs/ladder/internal/tickets"
 	"github.com/rungs/rungs/record"
 )
 
@@ -18,6 +22,9 @@ type Report struct {
 	Decision string `json:"decision,omitempty"`
 	Session  string `json:"session,omitempty"`
 	ID       string `json:"id,omitempty"`
+	// Principal is the id of the one who acted. With it, a report by ID finds
+	// only their decisions. It is required where several have used that ID.
+	Principal string `json:"principal,omitempty"`
 
 	Outcome Ending `json:"outcome"`
 	// Result is what the action returned, as a JSON value. Only what the
@@ -31,8 +38,8 @@ type Ending string
 // The endings.
 const (
 	Done      Ending = "done"      // its task is done, and its result is evidence
-	Failed    Ending = "failed"    // it may have had an effect, so its charges stay
-	Cancelled Ending = "cancelled" // it had no effect, so its charges are given back
+	Failed    Ending = "failed"    // it may have had an effect, so what it spent stays spent
+	Cancelled Ending = "cancelled" // it had no effect, so its charges and approval are given back
 )
 
 // Report says how an action ended, within 24 hours of its decision. Only a
@@ -46,8 +53,9 @@ func (e *Engine) Report(ctx context.Context, r Report) error {
 		return fmt.Errorf("%w report: it needs a decision's id, or an action's", ErrInvalid)
 	}
 	z := e.zone.Load()
-	return e.change(ctx, z, func(t *state.Txn) (record.Event, error) {
-		id, tk, err := e.ticketFor(ctx, t, r)
+	return e.change(ctx, z, func(ledger *consent.Ledger) (record.Event, error) {
+		t := ledger.Txn
+		id, tk, err := ticketFor(ctx, e, t, r)
 		if err != nil {
 			return record.Event{}, err
 		}
@@ -57,43 +65,89 @@ func (e *Engine) Report(ctx context.Context, r Report) error {
 		event := record.Event{Kind: record.KindReport, Subject: id, Result: string(r.Outcome)}
 		switch r.Outcome {
 		case Done:
-			tk.markDone(t)
-			err = e.keepEvidence(ctx, t, z, tk, r.Result)
+			tk.MarkDone(t)
 		case Cancelled:
-			event.Returned = tk.giveBack(t)
-		}
-		if tk.Review != "" {
-			review.Close(t, tk.Review)
-		}
-		// A later decision may have taken the key over, once this one's minute was up.
-		if tk.Repeat != "" {
-			if first, _ := state.Get[firstDecision](t, tk.Repeat); first.ID == id {
-				t.Delete(tk.Repeat)
+			event.Returned = tk.GiveBack(t)
+			if tk.Approval != nil {
+				ledger.GiveBack(*tk.Approval)
 			}
 		}
-		state.Put(t, ticketKey(id), ticket{Reported: true, Until: tk.Until}, tk.Until)
-		return event, err
+		if tk.Review != "" {
+			ledger.Close(tk.Review, consent.Moot, "")
+		}
+		tickets.Redeem(t, id, tk.Until)
+		return event, drawEvidence(ctx, z, evidence.Session{Txn: t, DigestKey: e.digestKey, ID: tk.Session}, id, &tk, r)
 	})
 }
 
-func (tk *ticket) markDone(t *state.Txn) {
-	if tk.Task == "" {
-		return
+var errUnreportable = fmt.Errorf("a decision of the last 24 hours that let this action through: %w", ErrNotFound)
+
+// ticketFor returns the decision that a report is for, and its ticket: an empty
+// one where the decision needed none.
+func ticketFor(ctx context.Context, e *Engine, t *state.Txn, r Report) (id string, tk tickets.Ticket, err error) {
+	id, theirs := r.Decision, true
+	if id == "" {
+		var sure bool
+		id, sure, err = tickets.Find(t, r.Session, r.ID, r.Principal)
+		if err != nil {
+			return "", tk, fmt.Errorf("%w report: %w", ErrInvalid, err)
+		}
+		theirs = sure || r.Principal == ""
 	}
-	key := tasksKey(tk.Session, tk.Playbook)
-	done, _ := state.Get[[]string](t, key)
-	if !slices.Contains(done, tk.Task) {
-		done = append(done, tk.Task)
+	if id == "" {
+		return "", tk, errUnreportable
 	}
-	state.Put(t, key, done, t.Now().Add(sessionLife))
+	tk, issued := tickets.Get(t, id)
+	if issued && theirs {
+		return id, tk, nil
+	}
+	decided, letThrough := tickets.Ticketless(id)
+	sealed, err := e.Record(ctx, id)
+	switch {
+	case err == nil:
+		rec, err := sealed.Open()
+		if err != nil {
+			return "", tk, err
+		}
+		decided, letThrough = rec.Time.Truncate(time.Microsecond), rec.LetThrough() && (theirs || rec.Principal == r.Principal)
+	case !errors.Is(err, ErrNotFound):
+		return "", tk, err
+	}
+	tk.Until = decided.Add(tickets.Life)
+	if !letThrough || !t.Now().Before(tk.Until) {
+		return "", tk, errUnreportable
+	}
+	return id, tk, nil
 }
 
-func (tk *ticket) giveBack(t *state.Txn) (returned []record.Charge) {
-	for _, c := range tk.Charges {
-		if t.Now().Before(c.Expires) {
-			t.Add(store.Add{Key: c.Counter, Amount: c.Amount.Neg(), Expires: c.Expires})
-			returned = append(returned, c.Line)
-		}
+// drawEvidence keeps or withdraws what the policy's evidence draws from a report.
+func drawEvidence(ctx context.Context, z *zone, session evidence.Session, decision string, tk *tickets.Ticket, r Report) error {
+	a := (*Action)(tk.Action)
+	if a == nil || r.Outcome == Cancelled {
+		return nil
 	}
-	return returned
+	result, err := jsonvalue.Normalize(r.Result)
+	if err != nil && r.Outcome == Done {
+		return fmt.Errorf("%w report: its result is %w", ErrInvalid, err)
+	}
+	plan := z.Guards.Plan(a, nil)
+	in := expr.Input{
+		Context: ctx, Action: a, Now: session.Txn.Now(), Result: result, Params: plan.Params,
+		Args: plan.Shapes.ForConditions(a.Args), ArgShapes: plan.Shapes,
+		Facts: z.Facts.Shapes().ForConditions(a.Facts), FactShapes: z.Facts.Shapes(),
+		Identifiers: z.needs.IdentifierShapes.ForConditions(tk.Identifiers),
+		Effect:      &expr.Effect{Effect: Effect{Kind: plan.Kind, Resource: a.Resource}},
+	}
+	if a.Resource == "" {
+		in.Effect.NoResource = noResource
+	}
+	for _, effect := range tk.Effects {
+		in.Effects = append(in.Effects, expr.Effect{Effect: effect})
+	}
+	if r.Outcome == Done {
+		session.Done(z.Facts, in, decision, tk.Awaited)
+	} else {
+		session.Failed(z.Facts, in, decision)
+	}
+	return nil
 }

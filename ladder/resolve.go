@@ -1,59 +1,130 @@
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/ladder/internal/outcome"
 )
 
 // A FetchFunc returns a missing value, or nil if the host does not have it.
 type FetchFunc func(ctx context.Context, need Need) (value any, err error)
 
+// Resolve is Decide with one function for all that the action lacks. It is the
+// source, as in [WithFact], of each fact that has no source, question or
+// evidence. It is also asked for what is still missing under args, facts, scope,
+// principal.attrs and resource, each path once and at most eight levels deep.
+// There is one decision, and one record.
+//
+// What it adds to args is set by the host, so it satisfies no form. If fetch
+// fails and the action does not run, the error comes beside the decision.
+func (e *Engine) Resolve(ctx context.Context, action Action, fetch FetchFunc) (d Decision, err error) {
+	r := &resolver{fetch: fetch, asked: map[string]bool{}}
+	err = e.decide(ctx, &action, manner{resolver: r}, &d)
+	if err == nil && !d.LetThrough() {
+		err = r.err
+	}
+	return d, err
+}
+
 // maxRounds bounds Resolve. A round fills all that a decision lacks, so only a
 // condition that reaches deeper into what was fetched takes another.
 const maxRounds = 8
 
-// Resolve is Decide in a loop that fetches the required context, for at most
-// eight decisions. It ends when nothing is missing or nothing more is found,
-// and returns the last decision. Each path is fetched once.
-//
-// It fills args, facts, scope, principal.attrs and resource. What it adds to
-// args is set by the host, so it satisfies no form. If fetch fails, the error
-// comes beside the blocked decision.
-func (e *Engine) Resolve(ctx context.Context, action Action, fetch FetchFunc) (Decision, error) {
-	fetched := map[string]bool{}
-	for round := 1; ; round++ {
-		d, err := e.Decide(ctx, action)
-		if err != nil || len(d.RequiredContext) == 0 || round == maxRounds {
-			return d, err
-		}
-		if action, err = action.Normalized(); err != nil {
-			return d, err
-		}
-		progress := false
-		for _, need := range d.RequiredContext {
-			keys := keysOf(need.Path)
-			if fetched[need.Path] || keys == nil {
-				continue
-			}
-			fetched[need.Path] = true
-			value, err := protect(ctx, func() (any, error) { return fetch(ctx, need) })
-			if err == nil {
-				value, err = jsonvalue.Normalize(value)
-			}
-			if err != nil {
-				return d, fmt.Errorf("fetching %s: %w", need.Path, err)
-			}
-			progress = value != nil && fill(&action, keys, value) || progress
-		}
-		if !progress {
-			return d, nil
+// A resolver is one call of Resolve.
+type resolver struct {
+	fetch  FetchFunc
+	asked  map[string]bool
+	rounds int
+	// given is the caller's own action, once values have been added to it.
+	given *Action
+	err   error
+}
+
+func (r *resolver) fact(need Need) KeyedFactFunc {
+	r.asked[need.Path] = true
+	fetch := r.fetch
+	return func(ctx context.Context, _ Call, _ string) (any, error) { return fetch(ctx, need) }
+}
+
+func (r *resolver) failed(path string, err error) {
+	r.err = cmp.Or(r.err, fmt.Errorf("fetching %s: %w", path, err))
+}
+
+// original returns the action as the caller gave it. r may be nil.
+func (r *resolver) original(current *Action) *Action {
+	if r == nil || r.given == nil {
+		return current
+	}
+	return r.given
+}
+
+// fetchMissing adds what a try lacked to the action, and reports whether to try
+// again. r may be nil.
+func (r *resolver) fetchMissing(a *attempt, refusal *outcome.Refusal) (progress bool) {
+	if r == nil || r.err != nil || r.rounds == maxRounds-1 {
+		return false
+	}
+	r.rounds++
+	action, err := a.given.Normalized()
+	for name, reading := range a.facts.Readings() {
+		if reading.Fetched && !a.facts.Keyed(name) {
+			put(&action.Facts, name, reading.Value)
 		}
 	}
+	for _, need := range lacked(a, refusal) {
+		keys := keysOf(need.Path)
+		if r.asked[need.Path] || keys == nil || err != nil {
+			continue
+		}
+		r.asked[need.Path] = true
+		fetch, ctx := r.fetch, a.ctx
+		var value any
+		value, err = protect(ctx, func() (any, error) { return fetch(ctx, need) })
+		if err == nil {
+			value, err = jsonvalue.Normalize(value)
+		}
+		if err != nil {
+			r.failed(need.Path, err)
+			return false
+		}
+		progress = value != nil && fill(&action, keys, value) || progress
+	}
+	if progress {
+		r.given, a.given = cmp.Or(r.given, new(a.given)), action
+		// The host's other functions were asked about another action.
+		maps.DeleteFunc(a.host.results, func(call hostCall, _ hostResult) bool { return call.kind != "fact" })
+	}
+	return progress
+}
+
+// lacked returns what the refusal needs, and the facts that rules which cannot
+// refuse have found missing.
+func lacked(a *attempt, refusal *outcome.Refusal) (needs []Need) {
+	if refusal != nil {
+		needs = refusal.Needs
+	}
+	for _, e := range []*rules.Evaluation{&a.enforced, &a.monitored} {
+		for i := 0; a.judged && i < len(e.Findings); i++ {
+			f := &e.Findings[i]
+			if f.Doubt == nil || e == &a.enforced && f.Rule.Level != rules.Informative {
+				continue
+			}
+			for _, path := range f.Doubt.Missing {
+				if strings.HasPrefix(path, "facts") {
+					needs = a.needs(needs, []string{path}, f.Rule.ID)
+				}
+			}
+		}
+	}
+	return needs
 }
 
 var pathPart = regexp.MustCompile(`^(?:\.([^.\[]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\])`)
@@ -113,11 +184,4 @@ func fillMap(m *map[string]any, keys []string, value any) bool {
 	}
 	object, ok := inner.(map[string]any)
 	return ok && fillMap(&object, keys, value)
-}
-
-func put[K comparable, V any](m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
 }

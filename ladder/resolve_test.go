@@ -48,7 +48,7 @@ func TestResolveEnds(t *testing.T) {
 		fails     bool
 	}{
 		"nothing is found":    {func() (any, error) { return nil, nil }, 1, false},
-		"ever more is needed": {func() (any, error) { return object{}, nil }, 8, false},
+		"ever more is needed": {func() (any, error) { return object{}, nil }, 1, false},
 		"the fetch fails":     {func() (any, error) { return nil, errFetch }, 1, true},
 		"the fetch panics":    {func() (any, error) { panic("no database") }, 1, true},
 	} {

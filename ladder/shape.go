@@ -5,54 +5,49 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
-// checkShape checks args and scope, and then the facts, which the Observer adds to.
-func (p *pass) checkShape() bool {
-	return p.fits(append(p.plan.Misfits(p.action.Args), p.misscoped...)) &&
-		p.observe() &&
-		p.fits(p.zone.Facts.Shapes().Misfits("facts", p.action.Facts, true))
+// A scopeCheck is how an action's scope stands to its declaration.
+type scopeCheck struct {
+	// given leaves out empty values. fitting is the part that may go on record.
+	given, fitting map[string]string
+	misfits        []string
 }
 
-func (p *pass) fits(misfits []string) bool {
-	return len(misfits) == 0 ||
-		p.passes(p.guards.Object("shape", pipeline.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
-}
-
-// fitScope says how the scope differs from its declaration, and notes the part
-// that fits for the record. An empty value counts as one that is left out.
-func (p *pass) fitScope() (misfits []string) {
+func (z *zone) checkScope(scope map[string]string) scopeCheck {
 	fitting := 0
-	for _, d := range p.zone.dimensions {
-		if d.takes(p.given.Scope[d.name]) {
+	for _, d := range z.dimensions {
+		if d.takes(scope[d.name]) {
 			fitting++
 		}
 	}
-	if p.rec.ScopeUsed = p.given.Scope; fitting == len(p.given.Scope) {
-		return nil
+	if fitting == len(scope) {
+		return scopeCheck{given: scope, fitting: scope}
 	}
-	p.action.Scope, p.rec.ScopeUsed = map[string]string{}, map[string]string{}
-	for name, value := range p.given.Scope {
-		if value == "" {
+	c := scopeCheck{given: map[string]string{}, fitting: map[string]string{}}
+	var wrong []string
+	for name, value := range scope {
+		switch {
+		case value == "":
 			continue
+		case z.inScope(name, value):
+			c.fitting[name] = value
+		default:
+			wrong = append(wrong, name)
 		}
-		if p.action.Scope[name] = value; p.zone.inScope(name, value) {
-			p.rec.ScopeUsed[name] = value
-		} else {
-			misfits = append(misfits, name)
-		}
+		c.given[name] = value
 	}
-	if misfits == nil {
-		return nil
+	if wrong == nil {
+		return c
 	}
-	name := slices.Min(misfits)
-	if values, declared := p.zone.Scope[name]; declared {
-		return []string{fmt.Sprintf("scope.%s must be one of %s.", name, strings.Join(values, ", "))}
+	name := slices.Min(wrong)
+	c.misfits = []string{typed.Path("scope", name) + " is not declared."}
+	if values, declared := z.Scope[name]; declared {
+		c.misfits[0] = fmt.Sprintf("scope.%s must be one of %s.", name, strings.Join(values, ", "))
 	}
-	return []string{typed.Path("scope", name) + " is not declared."}
+	return c
 }
 
 // A dimension is one of the zone's scope. With no values, it takes any.
@@ -83,26 +78,28 @@ func (z *zone) inScope(name, value string) bool {
 	return slices.ContainsFunc(z.dimensions, func(d dimension) bool { return d.name == name && d.takes(value) })
 }
 
-// need adds missing values to the required context, with their declarations.
-func (p *pass) need(paths []string, rule string) {
+// maxNeeds bounds the required context, which a long list could fill.
+const maxNeeds = 1000
+
+// needs appends the missing values that are not yet listed, with their declarations.
+func (a *attempt) needs(needs []Need, paths []string, rule string) []Need {
 	for _, path := range paths {
-		if p.needed[path] {
-			continue
+		if len(needs) < maxNeeds && !slices.ContainsFunc(needs, func(n Need) bool { return n.Path == path }) {
+			shape := a.shapeAt(path)
+			needs = append(needs, Need{Path: path, Type: shape.Type, Values: shape.Allowed(), Rule: rule})
 		}
-		put(&p.needed, path, true)
-		shape := p.shapeAt(path)
-		p.rec.RequiredContext = append(p.rec.RequiredContext, Need{Path: path, Type: shape.Type, Values: shape.Allowed(), Rule: rule})
 	}
+	return needs
 }
 
-func (p *pass) shapeAt(path string) (shape typed.Shape) {
+func (a *attempt) shapeAt(path string) (shape typed.Shape) {
 	switch root, name, _ := strings.Cut(path, "."); root {
 	case "args":
-		return p.plan.Shapes[name]
+		return a.in.ArgShapes[name]
 	case "facts":
-		return p.zone.Facts.Shapes()[name]
+		return a.in.FactShapes[name]
 	case "scope":
-		for _, value := range p.zone.Scope[name] {
+		for _, value := range a.zone.Scope[name] {
 			shape.Values = append(shape.Values, value)
 		}
 		fallthrough

@@ -2,16 +2,18 @@ package ladder
 
 import (
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
-	"github.com/rungs/rungs/ladder/internal/state"
-	"github.com/rungs/rungs/ladder/store"
+	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/ladder/internal/redact"
 	"github.com/rungs/rungs/record"
 )
 
@@ -24,80 +26,59 @@ type zone struct {
 	signer  *record.Signer
 	// dimensions is Scope in the form that is quickest to check.
 	dimensions []dimension
-	// asks means that an enforced rule can put a question to the agent.
-	asks bool
-	// holds means that some action can be held. Other zones read no denials.
-	holds bool
-	// secretArgs and secretFacts list the names that are sensitive, in any action.
-	secretArgs, secretFacts []string
+	// asks is the actions about which the agent can be asked, and holds those
+	// that can be put to a person. Other actions read no such state.
+	asks, holds actionSet
+	// held also has those of the policies before it, whose reviews may remain.
+	held actionSet
+	// mayAsk means that some rule, enforced or not, can have a question.
+	mayAsk bool
+	// anyAction names what is sensitive in any action.
+	anyAction  redact.Redactor
+	hasSecrets bool
 	// stored means that the store is known to hold the policy's text.
 	stored atomic.Bool
 }
 
-// prepare reports at once all that the policy needs and the engine lacks.
-func (e *Engine) prepare(p *Policy) (z *zone, err error) {
+// newZone reports at once all that the policy needs and the engine lacks.
+func newZone(p *Policy, c *config) (z *zone, err error) {
 	if p == nil || p.Version() == "" {
 		return nil, errors.New("there is no policy: get one from Load or Parse")
 	}
 	z = &zone{Parts: compiled.Of(p), policy: p, version: p.Version()}
 	z.needs, z.dimensions = z.Guards.Needs(), dimensionsOf(z.Scope)
-	z.asks = slices.ContainsFunc(z.Enforced.Entries(), func(rule *rules.Entry) bool {
-		return rule.Assess != "" || slices.ContainsFunc(rule.Paths, z.mayAsk)
-	})
-	z.holds = z.needs.Holds || z.asks || z.Facts.Reads("effects", "") || slices.ContainsFunc(z.Enforced.Entries(), (*rules.Entry).MayHold)
-	z.secretArgs = slices.Concat(z.needs.Sensitive, z.SecretArgs)
+	z.holds.add(z.needs.Held...)
+	for _, rule := range z.Enforced.Entries() {
+		actions := rule.Actions
+		if len(actions) == 0 {
+			actions = []string{"*"}
+		}
+		if z.ruleAsks(rule) {
+			z.asks.add(actions...)
+		}
+		if z.ruleAsks(rule) || rule.MayHold() || rule.Level == rules.HardBlock && z.Facts.Reads("effects", "") {
+			z.holds.add(actions...)
+		}
+	}
+	z.held.inherit(&z.holds)
+	z.mayAsk = slices.ContainsFunc(slices.Concat(z.Enforced.Entries(), z.Monitored.Entries()), z.ruleAsks)
+	z.anyAction.Args = slices.Concat(z.needs.Sensitive, z.SecretArgs)
 	for name, shape := range z.Facts.Shapes() {
 		if shape.Sensitive {
-			z.secretFacts = append(z.secretFacts, name)
+			z.anyAction.Facts = append(z.anyAction.Facts, name)
 		}
 	}
-
-	faults := slices.Concat(
-		unregistered(z.needs.Checks, e.checks, "check", "WithCheck"),
-		unregistered(z.needs.Updates, e.updates, "update", "WithUpdate"),
-		unregistered(z.needs.Models, e.models, "smart", "WithSmart"),
-	)
-	if reader := z.readerOfEffects(); reader != "" && e.observer == nil {
-		faults = append(faults, fmt.Errorf("%s reads effect or effects, and there is no Observer to give them: use WithObserver", reader))
+	z.hasSecrets = len(z.anyAction.Args)+len(z.anyAction.Facts) > 0
+	if c.key != nil {
+		z.signer, err = record.NewSigner(c.key, z.Zone)
 	}
-	if len(z.needs.Durable) > 0 && !e.storeChosen {
-		faults = append(faults, fmt.Errorf("the budget %s runs for a day or a month, and would start again at each restart: choose a store with WithStore", z.needs.Durable[0]))
-	}
-	if len(z.needs.Sensitive) > 0 && e.digestKey == nil {
-		faults = append(faults, fmt.Errorf("the argument %s is sensitive, and could be guessed from a plain digest: give a digest key with WithDigestKey", z.needs.Sensitive[0]))
-	}
-	if e.key != nil {
-		z.signer, err = record.NewSigner(e.key, z.Zone)
-	}
-	return z, errors.Join(append(faults, err)...)
+	return z, errors.Join(append(c.lacks(z), err)...)
 }
 
-func (z *zone) mayAsk(path *expr.Path) bool {
-	return path.Root == "facts" && (path.Name == "" || z.Facts.Asks(path.Name))
-}
-
-func unregistered[F CheckFunc | UpdateFunc | SmartFunc](names []string, registered map[string]F, kind, option string) (faults []error) {
-	for _, name := range names {
-		if registered[name] == nil {
-			faults = append(faults, fmt.Errorf("the policy names the %s function %s, which is not registered: use %s", kind, name, option))
-		}
-	}
-	return faults
-}
-
-func (z *zone) readerOfEffects() string {
-	for _, rule := range slices.Concat(z.Enforced.Entries(), z.Monitored.Entries()) {
-		if rule.Reads("effect", "") || rule.Reads("effects", "") {
-			return "the rule " + rule.ID
-		}
-	}
-	switch {
-	case z.needs.Effects:
-		return "a guard"
-	case z.Facts.Reads("effects", ""):
-		return "a fact"
-	}
-	return ""
+func (z *zone) ruleAsks(rule *rules.Entry) bool {
+	return rule.Assess != "" || slices.ContainsFunc(rule.Paths, func(path *expr.Path) bool {
+		return path.Root == "facts" && (path.Name == "" || z.Facts.Asks(path.Name))
+	})
 }
 
 // enforces reports whether anything in the zone can stop an action.
@@ -105,15 +86,65 @@ func (z *zone) enforces() bool {
 	return z.Mode == rules.Enforce || z.needs.Enforces || len(z.Enforced.Entries()) > 0
 }
 
-// commit sends the policy's text along with the first entry that cites it.
-func (z *zone) commit(txn *state.Txn) error {
-	if z.stored.Load() {
-		return txn.Commit()
+// redactor knows the sensitive values that an action and its facts have so far.
+func (z *zone) redactor(plan *pipeline.Plan, a *Action, source *facts.Source) (r redact.Redactor) {
+	if !z.hasSecrets {
+		return r
 	}
-	txn.Write(store.Write{Key: policyKey(z.version), Value: z.policy.Text(), IfAbsent: true})
-	err := txn.Commit()
-	if err == nil {
-		z.stored.Store(true)
+	var secrets []any
+	for _, name := range z.anyAction.Args {
+		if plan.Shapes[name].Sensitive || slices.Contains(z.SecretArgs, name) {
+			r.Args, secrets = append(r.Args, name), append(secrets, a.Args[name])
+		}
 	}
-	return err
+	r.Facts = z.anyAction.Facts
+	for _, name := range r.Facts {
+		secrets = append(secrets, a.Facts[name])
+	}
+	for name, reading := range source.Readings() {
+		if r.Sensitive("facts", name) {
+			secrets = append(secrets, reading.Value)
+		}
+	}
+	r.Secrets = redact.NewSecrets(slices.DeleteFunc(secrets, func(v any) bool { return v == nil }))
+	return r
 }
+
+// An actionSet matches action names in any letter case. It may match too many,
+// which costs only a read.
+type actionSet struct {
+	all             bool
+	names, patterns map[string]bool
+}
+
+func (s *actionSet) add(names ...string) {
+	const maxPatterns = 16
+	for _, name := range names {
+		if star.IsPattern(name) {
+			put(&s.patterns, fold(name), true)
+		} else {
+			put(&s.names, fold(name), true)
+		}
+		s.all = s.all || name == "*" || len(s.patterns) > maxPatterns
+	}
+}
+
+func (s *actionSet) inherit(earlier *actionSet) {
+	s.add(slices.Collect(maps.Keys(earlier.names))...)
+	s.add(slices.Collect(maps.Keys(earlier.patterns))...)
+}
+
+func (s *actionSet) includes(name string) bool {
+	if s.all || len(s.names)+len(s.patterns) == 0 {
+		return s.all
+	}
+	name = fold(name)
+	for pattern := range s.patterns {
+		if star.Match(pattern, name) {
+			return true
+		}
+	}
+	return s.names[name]
+}
+
+func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }

@@ -30,6 +30,9 @@ type Action struct {
 	Reply string `json:"reply,omitempty"`
 	// Declaration is the content of a declaration block, already parsed.
 	Declaration map[string]any `json:"declaration,omitempty"`
+	// ConfirmedBy is the id of the person acted for, if the host already holds
+	// their yes to exactly this action. Like Facts, it is the host's word.
+	ConfirmedBy string `json:"confirmed_by,omitempty"`
 }
 
 // A Principal is who acts, or who answers a review.

@@ -24,6 +24,7 @@ func (w *writer) record(r *Record) {
 	writeListIfAny(w, `,"declarations":`, r.Declarations, (*writer).declaration)
 	w.text(`,"dominating_rule_id":`, r.DominatingRuleID)
 	writeList(w, `,"effects":`, r.Effects, (*writer).touch)
+	writeListIfAny(w, `,"evidence":`, r.Evidence, (*writer).evidence)
 	writeListIfAny(w, `,"flags":`, r.Flags, writeWord)
 	w.int(`,"format":`, int64(r.Format))
 	writeListIfAny(w, `,"guards":`, r.Guards, (*writer).guard)
@@ -92,13 +93,25 @@ func (w *writer) declaration(d Declaration) {
 	w.raw("}")
 }
 
+func (w *writer) evidence(e Evidence) {
+	w.text(`{"fact":`, e.Fact)
+	w.textsIfAny(`,"from":`, e.From)
+	if e.Value != nil {
+		w.raw(`,"value":`)
+		w.value(e.Value)
+	}
+	w.raw("}")
+}
+
 func (w *writer) touch(t Touch) {
 	start := len(w.buf)
 	w.flag(`,"guessed":`, t.Guessed)
+	w.textIfAny(`,"harm":`, t.Harm)
 	w.textIfAny(`,"kind":`, t.Kind)
 	w.flag(`,"opaque":`, t.Opaque)
 	w.textIfAny(`,"program":`, t.Program)
 	w.textIfAny(`,"resource":`, t.Resource)
+	w.textIfAny(`,"system":`, t.System)
 	w.end(start)
 }
 
@@ -184,6 +197,7 @@ func (w *writer) action(key string, a *Action) {
 	start := len(w.buf)
 	w.textIfAny(`,"agent":`, a.Agent)
 	writeMapIfAny(w, `,"args":`, a.Args, (*writer).value)
+	w.textIfAny(`,"confirmed_by":`, a.ConfirmedBy)
 	w.textIfAny(`,"cwd":`, a.Cwd)
 	writeMapIfAny(w, `,"declaration":`, a.Declaration, (*writer).value)
 	w.textIfAny(`,"description":`, a.Description)

@@ -67,7 +67,7 @@ func (f filler) fill(v reflect.Value, depth int) {
 		v.SetString(f.text(true))
 	case reflect.Bool:
 		v.SetBool(f.IntN(2) == 0)
-	case reflect.Int:
+	case reflect.Int, reflect.Int64:
 		v.SetInt(int64(f.IntN(200) - 2))
 	case reflect.Interface:
 		if value := f.value(depth); value != nil {
@@ -82,6 +82,12 @@ func (f filler) fill(v reflect.Value, depth int) {
 		v.Set(reflect.MakeSlice(v.Type(), size, size))
 		for i := range size {
 			f.fill(v.Index(i), depth+1)
+		}
+	case reflect.Uint8:
+		v.SetUint(uint64(f.IntN(256)))
+	case reflect.Array:
+		for i := range v.Len() {
+			f.fill(v.Index(i), depth)
 		}
 	case reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))

@@ -13,6 +13,8 @@ const (
 	KindOverride   Kind = "override"
 	KindRevocation Kind = "revocation"
 	KindSwap       Kind = "swap"
+	KindRepeat     Kind = "repeat"
+	KindWithdrawal Kind = "withdrawal"
 )
 
 // An Event is a journal entry for something other than a decision.
@@ -25,8 +27,8 @@ type Event struct {
 	PolicyVersion string    `json:"policy_version"`
 	By            string    `json:"by,omitempty"`
 	Reason        string    `json:"reason,omitempty"`
-	// Subject is the id of the decision reported, the review answered, the
-	// override granted or revoked, or the policy version replaced.
+	// Subject is the id of the decision reported or repeated, the review answered,
+	// withdrawn or revoked, the override granted or revoked, or the policy replaced.
 	Subject string `json:"subject"`
 	// Result is done, failed or cancelled for a report, and approved or
 	// denied for an answer.
@@ -42,6 +44,10 @@ type Event struct {
 	Expires   time.Time         `json:"expires,omitzero"`
 	// Returned lists the charges that a cancellation gave back.
 	Returned []Charge `json:"returned,omitempty"`
+	// Removed lists the rules and guards that a swap took out of force.
+	Removed []string `json:"removed,omitempty"`
+	// Sweep says which entries a sweep removed.
+	Sweep *Sweep `json:"sweep,omitempty"`
 
 	NormativeHash string `json:"normative_hash"`
 }

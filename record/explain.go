@@ -34,6 +34,7 @@ func (p *prose) record(r *Record) {
 	section(p, "Monitored rules that fired, and changed nothing:", r.MonitoredTrace, (*prose).citation)
 	section(p, "Rules that did not fire:", falseRules(r), (*prose).item)
 	section(p, "What the conditions read:", r.Values, (*prose).value)
+	section(p, "Facts from earlier decisions:", r.Evidence, (*prose).evidence)
 	section(p, "Guards:", r.Guards, (*prose).guard)
 	section(p, "Charged:", r.Charges, (*prose).charge)
 	section(p, "The ladder:", r.Rungs, (*prose).rung)
@@ -93,7 +94,8 @@ func ending(o Outcome) string {
 func (p *prose) item(text string) { p.line("  %s", text) }
 
 func (p *prose) touch(t Touch) {
-	p.line("  %s%s%s%s%s", cmp.Or(t.Kind, "an effect of unknown kind"), around(" ", t.Program, ""), around(" on ", t.Resource, ""),
+	p.line("  %s%s%s%s%s%s", cmp.Or(t.Kind, "an effect of unknown kind"), around(" ", t.Program, ""), around(" on ", t.Resource, ""),
+		around(" (", t.Harm+around(" ", t.System, ""), ")"),
 		when(t.Guessed, " (the kind is a guess)"), when(t.Opaque, " (not all of it could be read)"))
 }
 
@@ -136,6 +138,10 @@ func falseRules(r *Record) []string {
 
 func (p *prose) value(v Value) { p.line("  %s = %s", v.Path, asJSON(v.Value)) }
 
+func (p *prose) evidence(e Evidence) {
+	p.line("  facts.%s%s%s", e.Fact, when(e.Value != nil, " = "+asJSON(e.Value)), around(", from ", list(e.From), ""))
+}
+
 func (p *prose) guard(g GuardStep) {
 	p.line("  Phase %d: %s%s %s%s.", g.Phase, g.Name, when(g.Kind != g.Name, around(" (", g.Kind, ")")),
 		phrase(guardPhrases, g.Result), when(g.Monitored, ", in monitor only"))
@@ -172,6 +178,10 @@ func (p *prose) need(n Need) {
 func oneOf(values []any) string { return when(len(values) > 0, ", one of "+asJSON(values)) }
 
 func (p *prose) consent(c Consent) {
+	if c.Review == "" {
+		p.line("  %s confirmed it, says the host.", list(c.By))
+		return
+	}
 	p.line("  %s %s review %s%s.", cmp.Or(list(c.By), "A reviewer"), cmp.Or(when(c.Approved, "approved"), "denied"), c.Review,
 		around(", and that answer stands for ", c.Rule, ""))
 }
@@ -190,6 +200,14 @@ func (p *prose) event(e *Event) {
 		what = fmt.Sprintf("revoked %s%s", e.Subject, around(", about ", rules, ""))
 	case KindSwap:
 		what = fmt.Sprintf("replaced policy %s with %s", e.Subject, e.PolicyVersion)
+	case KindRepeat:
+		what = fmt.Sprintf("repeated the attempt of decision %s, and was refused", e.Subject)
+	case KindWithdrawal:
+		what = "withdrew review " + e.Subject
+	case KindSweep:
+		what = "swept the journal of what was older than " + e.Subject
+	case KindDigestKey:
+		what = "changed the digest key"
 	default:
 		what = fmt.Sprintf("recorded an event of kind %s about %s", e.Kind, e.Subject)
 	}
@@ -205,6 +223,7 @@ func (p *prose) event(e *Event) {
 	if !e.Expires.IsZero() {
 		p.line("It expires at %s.", instant(e.Expires))
 	}
+	section(p, "No longer in force:", e.Removed, (*prose).item)
 	section(p, "Given back:", e.Returned, (*prose).charge)
 	p.line("")
 	p.line("Event %s, zone %s, policy %s. Its hash matches.", e.ID, e.Zone, e.PolicyVersion)

@@ -66,7 +66,7 @@ func (a *Action) Borrow(from *Action) error {
 	*a = *from
 	var c copier
 	c.count("", len(a.ID)+len(a.Session)+len(a.Agent)+len(a.Name)+len(a.Description)+
-		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply))
+		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply)+len(a.ConfirmedBy))
 	c.principal(&a.Principal, 0)
 	a.Args = c.object("args", a.Args)
 	a.SetBy = countWords(&c, "set_by", a.SetBy)
@@ -137,7 +137,8 @@ func (c *copier) principal(p *Principal, depth int) {
 		size += len(role) + 3
 	}
 	c.count("principal", size)
-	if p.Attrs = c.object("principal.attrs", p.Attrs); len(p.Roles) == 0 {
+	p.Attrs = c.object("principal.attrs", p.Attrs)
+	if len(p.Roles) == 0 {
 		p.Roles = nil
 	}
 	if p.OnBehalfOf != nil && c.err == nil {

@@ -86,7 +86,8 @@ const (
 	FlagException    Flag = "exception"     // a standing approval cleared a rule
 	FlagOverride     Flag = "override"      // an override lifted a rule
 	FlagApproved     Flag = "approved"      // an approval was spent
-	FlagRepeat       Flag = "repeat"        // the first decision, given again
+	FlagConfirmed    Flag = "confirmed"     // the host gave the person's yes with the action
+	FlagRepeat       Flag = "repeat"        // the attempt was sent before
 )
 
 // A Question is put to the agent when a rule needs what the host cannot read.

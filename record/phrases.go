@@ -22,6 +22,7 @@ var flagPhrases = map[Flag]string{
 	FlagException:    "A standing approval cleared a rule",
 	FlagOverride:     "An override lifted a rule",
 	FlagApproved:     "It spent an approval",
+	FlagConfirmed:    "The person acted for had confirmed it",
 	FlagRepeat:       "It repeats an earlier decision",
 }
 

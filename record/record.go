@@ -30,6 +30,8 @@ type Record struct {
 	// Values are the numbers, booleans, times and declared values that the
 	// evaluated conditions read, sorted by path.
 	Values []Value `json:"values,omitempty"`
+	// Evidence says where the facts that were drawn from earlier actions came from.
+	Evidence []Evidence `json:"evidence,omitempty"`
 	// WholeAction is the action less its sensitive values, where asked for.
 	WholeAction *Action `json:"whole_action,omitempty"`
 	// Withheld lists the paths that were taken out of WholeAction.
@@ -69,8 +71,12 @@ type Record struct {
 type Touch struct {
 	Kind    string `json:"kind,omitempty"`
 	Program string `json:"program,omitempty"`
-	// Resource has no credentials and no query, if it is an address.
+	// Resource is only the scheme and host of an address, and empty if it was
+	// only presumed.
 	Resource string `json:"resource,omitempty"`
+	// Harm and System are as in an Effect.
+	Harm   string `json:"harm,omitempty"`
+	System string `json:"system,omitempty"`
 	// Guessed means that the Classifier named the kind.
 	Guessed bool `json:"guessed,omitempty"`
 	// Opaque means that some field was unreadable.
@@ -81,6 +87,15 @@ type Touch struct {
 type Value struct {
 	Path  string `json:"path"`
 	Value any    `json:"value"`
+}
+
+// Evidence is a fact that a condition read from evidence.
+type Evidence struct {
+	Fact string `json:"fact"`
+	// From lists the decisions whose actions gave it, the last ten at most.
+	From []string `json:"from,omitempty"`
+	// Value is kept only with the whole action, and unless it is sensitive.
+	Value any `json:"value,omitempty"`
 }
 
 // A Citation is a rule that fired, with its text as it stood.
@@ -181,6 +196,7 @@ type Assessment struct {
 
 // A Consent is the answer to a review, as a later decision used it.
 type Consent struct {
+	// Review is empty for a confirmation that the host gave with the action.
 	Review   string   `json:"review"`
 	By       []string `json:"by"`
 	Approved bool     `json:"approved"`

@@ -5,16 +5,17 @@ import (
 	"strings"
 )
 
-// Redact returns an address without its credentials, query and fragment, and
-// any other text as it is. It knows URLs, also those that net/url rejects,
-// user:password@host, host.name/path?key=value and connection strings.
+// Redact returns only the scheme and host of an address, since a secret may be
+// in any other part of it, and any other text as it is. It knows URLs, also
+// those that net/url rejects, user:password@host, host.name/path?key=value and
+// connection strings. A file: address keeps its path.
 func Redact(resource string) string {
 	if strings.IndexByte(resource, ':') < 0 && strings.IndexByte(resource, '=') < 0 {
 		return resource
 	}
 	if slash := strings.IndexByte(resource, '/'); slash >= 0 && strings.HasPrefix(resource[slash:], "//") &&
 		(slash == 0 || resource[slash-1] == ':') && !strings.ContainsAny(resource[:slash], "=?@") {
-		return redactURL(resource, slash+len("//"))
+		return withoutPath(redactURL(resource, slash+len("//")), slash+len("//"))
 	}
 	switch {
 	case !strings.ContainsAny(resource, "@="):
@@ -24,7 +25,7 @@ func Redact(resource string) string {
 	case startsWithLogin.MatchString(resource) && !onlyLooksLikeLogin.MatchString(resource):
 		return redactURL(resource[strings.IndexByte(resource, '@'):], 0)
 	case hasQuery.MatchString(resource):
-		return withoutQuery(resource)
+		return withoutPath(withoutQuery(resource), 0)
 	}
 	return resource
 }
@@ -85,6 +86,15 @@ func isHost(text, tail string, inLogin bool) bool {
 		return port != "" && strings.Trim(port, "0123456789") == ""
 	}
 	return !inLogin || strings.Contains(name, ".") || strings.Contains(tail, "=") || strings.HasSuffix(tail, "/")
+}
+
+// withoutPath cuts an address whose host begins at start.
+func withoutPath(address string, start int) string {
+	end := strings.IndexAny(address[start:], "/\\")
+	if end < 0 || strings.HasPrefix(strings.ToLower(address), "file:") {
+		return address
+	}
+	return address[:start+end]
 }
 
 func withoutQuery(address string) string {

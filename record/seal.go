@@ -33,7 +33,8 @@ func (r *Record) Seal(signer *Signer, call Call) (Sealed, error) {
 	}
 	w := newWriter()
 	defer w.release()
-	if w.record(r); w.err != nil {
+	w.record(r)
+	if w.err != nil {
 		return "", fmt.Errorf("sealing record %s: %w", r.ID, w.err)
 	}
 	hashStart, hashEnd := w.addHash()
@@ -101,6 +102,9 @@ func (r *Record) withholdChanged() {
 	for p, path := &a.Principal, "principal."; p != nil; p, path = p.OnBehalfOf, path+"on_behalf_of." {
 		changed = append(changed, changedKeys(path, map[string]any{"id": p.ID, "roles": p.Roles})...)
 		changed = append(changed, changedKeys(path+"attrs.", p.Attrs)...)
+	}
+	for _, e := range r.Evidence {
+		changed = append(changed, changedKeys("facts.", map[string]any{e.Fact: e.Value})...)
 	}
 	if len(changed) > 0 {
 		all := slices.Concat(r.Withheld, changed)

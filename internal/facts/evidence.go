@@ -1,65 +1,33 @@
 package facts
 
 import (
-	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/star"
 )
 
-// A Topic is one fact about one subject. Its fields are what it is kept under.
+// A Topic is one fact about one subject.
 type Topic struct {
-	// Fact changes whenever the fact's declaration does.
-	Fact    string
+	Fact    *Fact
 	Subject any
 }
 
-// An Observation is what is kept of a result, on one Topic.
+// An Observation is what one entry of evidence gives.
 type Observation struct {
-	Topic Topic `json:"-"`
-	// Value is nil, and Fault empty, where an earlier observation is erased.
-	Value any `json:"value,omitempty"`
-	// Fault says why the result gave no value of the fact's type.
-	Fault string `json:"fault,omitempty"`
-	// MaxAge is how long it counts, or zero for as long as the session.
-	MaxAge time.Duration `json:"-"`
-}
-
-// evidence returns what is observed of a fact, or nil: first in the action
-// itself, and then by recall, which gives what was kept of earlier results.
-func (f *Facts) evidence(name string, in expr.Input, recall Recaller) (any, *expr.Doubt) {
-	fact := f.byName[name]
-	if fact == nil {
-		return nil, nil
-	}
-	in.Absent = nil // evidence rests on the host's facts alone
-	var topic Topic
-	if fact.hasResults {
-		var doubt *expr.Doubt
-		if topic, doubt = fact.topic(fact.About, &in); doubt != nil {
-			return nil, doubt
-		}
-	}
-	var seen Observation
-	for _, s := range fact.fromAction {
-		if seen, _ = s.observe(&in); seen.Value != nil || seen.Fault != "" {
-			break
-		}
-	}
-	if seen.Value == nil && seen.Fault == "" && fact.hasResults && recall != nil {
-		seen = recall.Recall(topic)
-	}
-	if seen.Fault != "" {
-		return nil, &expr.Doubt{Error: fmt.Sprintf("the evidence for facts.%s is unusable: %s", name, seen.Fault)}
-	}
-	return seen.Value, nil
+	// Topic has no Subject where that could not be told.
+	Topic  Topic
+	Source *Evidence
+	// Value is nil, and Fault empty, where the value is absent.
+	Value any
+	// Fault says why there is no value of the fact's type.
+	Fault string
 }
 
 // Topic returns the fact and its subject in this action, if that can be told.
 func (f *Facts) Topic(name string, in expr.Input) (Topic, bool) {
-	in.Absent = nil
 	fact := f.byName[name]
 	topic, doubt := fact.topic(fact.About, &in)
 	return topic, doubt == nil
@@ -79,7 +47,7 @@ func (f *Fact) topic(about *expr.Expr, in *expr.Input) (Topic, *expr.Doubt) {
 	if doubt == nil && subject == "" {
 		doubt = &expr.Doubt{Missing: []string{path}}
 	}
-	return Topic{f.Version, subject}, doubt
+	return Topic{f, subject}, doubt
 }
 
 // soleResource is the resource of an action that names none, where its effects
@@ -110,60 +78,133 @@ func (s *Evidence) observe(in *expr.Input) (seen Observation, applies bool) {
 	if doubt == nil {
 		value, doubt = s.Value.Value(in)
 	}
+	shape := s.fact.Shape
 	if t, ok := value.(time.Time); ok {
-		value = s.fact.Shape.Format(t)
+		value = shape.Format(t)
 	}
-	seen.MaxAge = s.MaxAge
+	if _, isList := value.([]any); s.fact.Keep == All && doubt == nil && !isList {
+		value = []any{value}
+	}
+	seen.Source = s
 	switch {
 	case doubt.Cause() == expr.Error:
 		seen.Fault = doubt.Error
+	case doubt != nil && (s.fact.Keep == Sum || s.AtStart && s.fact.Keep == All):
+		seen.Fault = doubt.String() // to add nothing would count too little
 	case doubt != nil:
-	case !s.fact.Shape.Fits(value):
-		seen.Fault = "it must be " + s.fact.Shape.String()
+	case !shape.Fits(value):
+		seen.Fault = "it must be " + shape.String()
 	default:
 		seen.Value = value
 	}
 	return seen, true
 }
 
-// Draw returns what to keep of in.Result, in order: a later observation on a
-// topic replaces an earlier one.
-func (f *Facts) Draw(in expr.Input) (kept []Observation) {
-	in.Absent = nil
-	for _, s := range f.fromResults {
-		if !star.Match(s.From, in.Action.Name) {
+// Draw returns what an action gives, in order: as it starts, or else from in.Result.
+func (f *Facts) Draw(in expr.Input, atStart bool) (drawn []Observation) {
+	for s := range f.from(in.Action.Name) {
+		if s.AtStart != atStart {
 			continue
 		}
 		topic, doubt := s.fact.topic(s.About, &in)
-		if seen, applies := s.observe(&in); applies && doubt == nil {
+		seen, applies := s.observe(&in)
+		switch {
+		case !applies:
+		case doubt == nil:
 			seen.Topic = topic
-			kept = append(kept, seen)
+			drawn = append(drawn, seen)
+		case atStart || s.fact.Keep == Sum:
+			// To draw nothing would leave the fact as if the action had never run.
+			drawn = append(drawn, Observation{Topic: Topic{Fact: s.fact}, Source: s})
 		}
 	}
-	return kept
+	return drawn
 }
 
-// Draws reports whether any evidence comes from the result of this action.
-func (f *Facts) Draws(action string) bool {
-	for _, s := range f.fromResults {
-		if star.Match(s.From, action) {
+// Awaited returns the topics on which the action's result may replace the latest
+// evidence, as far as they can be told without it.
+func (f *Facts) Awaited(in expr.Input) (topics []Topic) {
+	in.NoResult = noResult
+	for s := range f.replacing(&in) {
+		if topic, doubt := s.fact.topic(s.About, &in); doubt == nil {
+			topics = append(topics, topic)
+		}
+	}
+	return topics
+}
+
+// Failed returns the topics whose subject a result was to give, for an action
+// that failed. They have no Subject unless in.Result gives it all the same.
+func (f *Facts) Failed(in expr.Input) (topics []Topic) {
+	before := in
+	before.NoResult = noResult
+	for s := range f.replacing(&before) {
+		if s.About == nil || !s.About.Reads("result", "") {
+			continue
+		}
+		topic, doubt := s.fact.topic(s.About, &in)
+		if doubt != nil {
+			topic.Subject = nil
+		}
+		topics = append(topics, topic)
+	}
+	return topics
+}
+
+var noResult = &expr.Doubt{Missing: []string{"result"}}
+
+// MayLoseSubject reports whether an action can bear on the fact without its
+// subject being known.
+func (f *Fact) MayLoseSubject() bool {
+	return slices.ContainsFunc(f.Evidence, func(s *Evidence) bool {
+		return s.About != nil && s.About.Reads("result", "") || (s.AtStart || f.Keep == Sum) && (!f.AboutSession || s.About != f.About)
+	})
+}
+
+// replacing yields the entries by which the action's result may become the latest evidence.
+func (f *Facts) replacing(in *expr.Input) func(func(*Evidence) bool) {
+	return func(yield func(*Evidence) bool) {
+		for s := range f.from(in.Action.Name) {
+			if !s.AtStart && s.fact.Keep == Latest && (s.When == nil || !s.When.Test(in).False()) && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Facts) from(action string) func(func(*Evidence) bool) {
+	return func(yield func(*Evidence) bool) {
+		for _, s := range f.fromResults {
+			if star.Match(s.From, action) && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Draws reports whether any evidence comes from this action as it starts, and
+// whether any comes from its result.
+func (f *Facts) Draws(action string) (atStart, fromResult bool) {
+	for s := range f.from(action) {
+		atStart, fromResult = atStart || s.AtStart, fromResult || !s.AtStart
+	}
+	return atStart, fromResult
+}
+
+// Needs reports whether drawing on the action's result will read root.name.
+func (f *Facts) Needs(action, root, name string) bool {
+	for s := range f.from(action) {
+		if !s.AtStart && s.reads(root, name) {
 			return true
 		}
 	}
 	return false
 }
 
-// Needed returns those of an action's values under root, args or facts, that
-// Draw will read, so that no more is kept until the result comes.
+// Needed returns those of an action's values under root, args or facts, that it
+// Needs, so that no more is kept until the result comes.
 func (f *Facts) Needed(action, root string, values map[string]any) map[string]any {
 	needed := maps.Clone(values)
-	maps.DeleteFunc(needed, func(name string, _ any) bool {
-		for _, s := range f.fromResults {
-			if star.Match(s.From, action) && s.reads(root, name) {
-				return false
-			}
-		}
-		return true
-	})
+	maps.DeleteFunc(needed, func(name string, _ any) bool { return !f.Needs(action, root, name) })
 	return needed
 }

@@ -23,15 +23,20 @@ type Facts struct {
 	fromResults []*Evidence
 }
 
+// What a fact keeps of its evidence. The empty word is Latest.
+const Latest, First, All, Sum = "latest", "first", "all", "sum"
+
 // A Fact is a compiled declaration.
 type Fact struct {
 	Name string
-	// Version changes with the declaration, which retires what was kept under it.
-	Version  string
-	Shape    typed.Shape
-	Ask      string
-	About    *expr.Expr
-	Evidence []*Evidence
+	// Meaning is a hash of what evidence is kept under: the name, type, subject
+	// and Keep. Version is of the whole declaration, as format 1 had it.
+	Meaning, Version string
+	Shape            typed.Shape
+	Ask, Keep        string
+	About            *expr.Expr
+	AboutSession     bool
+	Evidence         []*Evidence
 
 	fromAction []*Evidence
 	hasResults bool
@@ -39,10 +44,14 @@ type Fact struct {
 
 // Evidence is one place where a fact's value can be observed.
 type Evidence struct {
+	// Version is a hash of the entry.
+	Version string
 	// From is empty for the action that is being decided.
 	From               string
 	About, Value, When *expr.Expr
 	MaxAge             time.Duration
+	// AtStart means that it is drawn when its action is let through.
+	AtStart bool
 
 	fact *Fact
 }
@@ -69,6 +78,12 @@ func (f *Facts) Shapes() typed.Shapes { return f.shapes }
 
 // Asks reports whether the agent can be asked for the fact.
 func (f *Facts) Asks(name string) bool { return f.byName[name] != nil && f.byName[name].Ask != "" }
+
+// Plain reports whether the fact is declared, and only the host can give it.
+func (f *Facts) Plain(name string) bool {
+	fact := f.byName[name]
+	return fact != nil && fact.Ask == "" && len(fact.Evidence) == 0
+}
 
 // Reads reports whether a subject or any evidence reads root.name.
 func (f *Facts) Reads(root, name string) bool {

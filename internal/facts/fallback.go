@@ -42,7 +42,7 @@ type Ending struct {
 // The turn's Memory must be one that Next returned.
 func (f *Facts) Fallback(open *rules.Finding, in expr.Input, t Turn) Ending {
 	rule := open.Rule
-	fired, doubt := f.try(open, in, t.Evidence, t.Memory.Answers)
+	fired, doubt := f.Try(open, in, t.Evidence, t.Memory.Answers)
 	e := Ending{Blocks: rule.Fallback == rules.FallbackBlock, Answered: t.Memory.answers(open.Doubt.Join(doubt))}
 	switch {
 	case fired:
@@ -67,7 +67,7 @@ func (f *Facts) Fallback(open *rules.Finding, in expr.Input, t Turn) Ending {
 // Excusable reports whether a standing approval may settle the finding: it does
 // not where the rule fires, or fails, when tried as Fallback tries it.
 func (f *Facts) Excusable(open *rules.Finding, in expr.Input, t Turn) bool {
-	fired, doubt := f.try(open, in, t.Evidence, t.Memory.Answers)
+	fired, doubt := f.Try(open, in, t.Evidence, t.Memory.Answers)
 	return !fired && doubt.Cause() <= expr.Question
 }
 
@@ -92,38 +92,40 @@ func (f *Facts) admissions(open *rules.Finding, in expr.Input, t Turn) []string 
 	needed := maps.Clone(t.Memory.Answers)
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		delete(needed, name)
-		if fired, _ := f.try(open, in, t.Evidence, needed); !fired {
+		if fired, _ := f.Try(open, in, t.Evidence, needed); !fired {
 			needed[name] = t.Memory.Answers[name]
 		}
 	}
 	return slices.Sorted(maps.Keys(needed))
 }
 
-func (f *Facts) try(open *rules.Finding, in expr.Input, evidence func(string) any, answers map[string]any) (bool, *expr.Doubt) {
-	in.Absent = &trial{facts: f, known: in.Absent, evidence: evidence, answers: answers}
+// Try judges an open rule with the evidence or, where there is none, with the answers.
+func (f *Facts) Try(open *rules.Finding, in expr.Input, evidence func(string) any, answers map[string]any) (bool, *expr.Doubt) {
+	if known, ok := in.Absent.(expr.Fetcher); ok {
+		in.Absent = &trial{known, f, evidence, answers}
+	}
 	return open.Try(in)
 }
 
 // A trial answers the questions that a rule meets.
 type trial struct {
+	expr.Fetcher
 	facts    *Facts
-	known    expr.FactSource
 	evidence func(string) any
 	answers  map[string]any
 }
 
 func (t *trial) Fact(name string) (any, *expr.Doubt) {
-	if t.known == nil {
-		return nil, nil
-	}
-	value, doubt := t.known.Fact(name)
+	value, doubt := t.Fetcher.Fact(name)
 	if doubt.Cause() != expr.Question {
 		return value, doubt
 	}
-	if value = t.evidence(name); value == nil {
-		if value = t.answers[name]; value == nil {
-			return nil, doubt
-		}
+	value = t.evidence(name)
+	if value == nil {
+		value = t.answers[name]
+	}
+	if value == nil {
+		return nil, doubt
 	}
 	return t.facts.shapes[name].ForConditions(value), nil
 }

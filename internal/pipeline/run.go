@@ -50,7 +50,7 @@ type Run struct {
 
 	// Steps is the guards' part of the record.
 	Steps []record.GuardStep
-	// Read lists what the evaluated expressions read.
+	// Read lists the values that the evaluated expressions read.
 	Read            []*expr.Path
 	Holds, Warnings []*Objection
 	// Would is the strongest objection of a monitored guard.
@@ -59,11 +59,23 @@ type Run struct {
 	Charges     []Charge
 	Identifiers map[string]any
 
+	// Watcher may be set after Begin.
+	Watcher Watcher
+
 	plan    *Plan
 	host    Host
 	preview bool
 	applied []*Step
 	waiting []*Step
+}
+
+// A Watcher knows more of the input than a Run does.
+type Watcher interface {
+	// Before is called before a guard is evaluated.
+	Before(s *Step)
+	// Unsettled reports whether the updates may change what these paths give,
+	// other than by setting an argument.
+	Unsettled(paths []*expr.Path) bool
 }
 
 // Begin drops the arguments that the plan updates from in, which the Run then
@@ -100,7 +112,7 @@ func (r *Run) Phase(phase Phase) *Objection {
 		if s.Phase != phase || s.Hosted && r.preview {
 			continue
 		}
-		if s.waitsFor(r.pending(s)) {
+		if r.waits(s) {
 			r.waiting = append(r.waiting, s)
 		} else if refusal := r.run(s, phase); refusal != nil {
 			return refusal
@@ -115,7 +127,7 @@ func (r *Run) Phase(phase Phase) *Objection {
 // Resume runs the guards of an earlier phase that waited for the update phase.
 func (r *Run) Resume(phase Phase) *Objection {
 	for _, s := range r.waiting {
-		if s.Phase != phase || s.waitsFor(r.pending(s)) {
+		if s.Phase != phase || r.waits(s) {
 			continue
 		}
 		if refusal := r.run(s, PhaseUpdate); refusal != nil {
@@ -125,25 +137,19 @@ func (r *Run) Resume(phase Phase) *Objection {
 	return nil
 }
 
-// waitsFor reports whether the guard cannot be judged until these arguments
-// are updated. The effects may change with any of them.
-func (s *Step) waitsFor(pending []string) bool {
-	if s.Phase == PhasePermission || s.Form != nil || s.Hosted {
+// waits reports whether the guard cannot be judged until the updates have run.
+func (r *Run) waits(s *Step) bool {
+	pending := r.Pending
+	if s.monitored() {
+		pending = r.MonitoredPending
+	}
+	if len(pending) == 0 || s.Phase == PhaseUpdate {
 		return false
 	}
-	for _, arg := range pending {
-		if slices.ContainsFunc(s.Reads, func(x *expr.Expr) bool { return x.Reads("args", arg) || x.Reads("effects", "") }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Run) pending(s *Step) []string {
-	if s.monitored() {
-		return r.MonitoredPending
-	}
-	return r.Pending
+	return slices.ContainsFunc(s.Reads, func(x *expr.Expr) bool {
+		return slices.ContainsFunc(pending, func(arg string) bool { return x.Reads("args", arg) }) ||
+			x.Reads("effects", "") || r.Watcher != nil && len(r.Pending) > 0 && r.Watcher.Unsettled(x.Paths())
+	})
 }
 
 func (r *Run) run(s *Step, phase Phase) *Objection {
@@ -154,8 +160,11 @@ func (r *Run) run(s *Step, phase Phase) *Objection {
 	if s.Reusable != "" && slices.ContainsFunc(r.applied, s.repeats) {
 		return nil
 	}
+	if r.Watcher != nil {
+		r.Watcher.Before(s)
+	}
 	if s.When != nil {
-		r.Read = append(r.Read, s.When.Paths()...)
+		r.Read = append(r.Read, s.When.ValuePaths()...)
 		if applies := s.When.Test(in); applies.False() {
 			r.note(s, phase, record.GuardSkipped, Objection{})
 			return nil
@@ -167,7 +176,7 @@ func (r *Run) run(s *Step, phase Phase) *Objection {
 		r.applied = append(r.applied, s)
 	}
 	for _, x := range s.Reads {
-		r.Read = append(r.Read, x.Paths()...)
+		r.Read = append(r.Read, x.ValuePaths()...)
 	}
 	return r.judge(s, phase, s.Test(r, in))
 }
@@ -183,9 +192,11 @@ func (r *Run) judge(s *Step, phase Phase, o *Objection) (refusal *Objection) {
 		return nil
 	}
 	o.Name, o.Version, o.Meaning, o.Phase = s.Name, s.Version, s.Meaning, phase
-	if s.Reason != "" && o.specific {
+	switch {
+	case o.undecided: // the policy's reason would accuse
+	case s.Reason != "" && o.specific:
 		o.Reason = s.Reason + " " + o.Reason
-	} else {
+	default:
 		o.Reason = cmp.Or(s.Reason, o.Reason)
 	}
 

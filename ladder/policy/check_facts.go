@@ -19,6 +19,9 @@ func (c *checker) evidence(evidence declare.Evidence, actions []string, at *plac
 	s := site{expr.InGuard, actions, "evidence", "evidence"}
 	if evidence.From != "" {
 		s.place, s.actions = expr.InEvidence, []string{evidence.From}
+		if evidence.At == "start" {
+			s.place = expr.InGuard
+		}
 	} else if c.isExcused(at.key("from")) {
 		return
 	}

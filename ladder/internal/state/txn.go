@@ -6,9 +6,7 @@ package state
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
@@ -22,11 +20,20 @@ type Txn struct {
 	ctx       context.Context
 	store     store.Store
 	namespace string
-	items     map[string]store.Item
-	commit    store.Commit
+	items     map[string]entry
+	// hints are keys to fetch along with the next one that is read.
+	hints  []string
+	commit store.Commit
 	// writes has the place of each key in the commit's Writes.
 	writes map[string]int
 	err    error
+}
+
+// An entry is an item as the Txn has left it. It is pinned once the commit
+// expects its version, or writes it.
+type entry struct {
+	store.Item
+	pinned bool
 }
 
 // Begin starts a zero Txn, whose time is now.
@@ -47,15 +54,18 @@ func (t *Txn) Fail(err error) {
 	}
 }
 
+// Prefetch says that these keys are likely to be read, so that they share a
+// round trip with the next read.
+func (t *Txn) Prefetch(keys ...string) { t.hints = append(t.hints, keys...) }
+
 // Get returns the live value of a key, as the Txn has left it.
 func Get[T any](t *Txn, key string) (value T, found bool) {
-	item, known := t.items[key]
-	if !known {
-		item = t.fetch(key)
-		t.remember(key, item)
-		t.commit.Expect = append(t.commit.Expect, store.Expect{Key: key, Version: item.Version})
+	e := t.fetch(key)
+	if !e.pinned {
+		t.remember(key, entry{e.Item, true})
+		t.commit.Expect = append(t.commit.Expect, store.Expect{Key: key, Version: e.Version})
 	}
-	return decode[T](t, item)
+	return decode[T](t, e.Item)
 }
 
 func decode[T any](t *Txn, item store.Item) (value T, found bool) {
@@ -68,37 +78,21 @@ func decode[T any](t *Txn, item store.Item) (value T, found bool) {
 	return value, t.err == nil
 }
 
-// Scan returns the live values under a prefix. The commit does not depend on them.
-func Scan[T any](t *Txn, prefix string) (values []T) {
-	const page = 500
-	for after := ""; t.err == nil; {
-		items, err := t.store.Scan(t.ctx, t.namespace, prefix, after, page)
-		t.Fail(err)
-		for _, item := range items {
-			if value, live := decode[T](t, item); live {
-				values = append(values, value)
-			}
-			after = item.Key
-		}
-		if len(items) < page {
-			break
-		}
-	}
-	return values
-}
-
 // Put sets a key until it expires, or for good if that is zero.
 func Put[T any](t *Txn, key string, value T, expires time.Time) {
 	text, err := json.Marshal(value)
 	t.Fail(err)
 	t.Write(store.Write{Key: key, Value: string(text), Expires: expires})
-	t.remember(key, store.Item{Key: key, Value: string(text), Version: 1, Expires: expires})
+	t.remember(key, entry{store.Item{Key: key, Value: string(text), Version: 1, Expires: expires}, true})
 }
 
 // Delete removes a key.
 func (t *Txn) Delete(key string) {
+	if e := t.items[key]; e.pinned && e.Version == 0 {
+		return
+	}
 	t.Write(store.Write{Key: key, Delete: true})
-	t.remember(key, store.Item{})
+	t.remember(key, entry{pinned: true})
 }
 
 // Write adds a write to the commit, in place of any earlier one to its key.
@@ -130,51 +124,42 @@ func (t *Txn) Entry() *store.Entry { return &t.commit.Entry }
 
 // Commit applies the changes and appends the entry to the journal, or does neither.
 func (t *Txn) Commit() error {
-	if t.Fail(t.ctx.Err()); t.err != nil {
+	t.Fail(t.ctx.Err())
+	if t.err != nil {
 		return t.err
 	}
 	return t.store.Commit(t.ctx, t.namespace, t.commit)
 }
 
-func (t *Txn) fetch(key string) store.Item {
-	if t.err != nil {
-		return store.Item{}
+func (t *Txn) fetch(key string) entry {
+	if e, known := t.items[key]; known || t.err != nil {
+		return e
 	}
-	items, err := t.store.Get(t.ctx, t.namespace, []string{key})
-	if err == nil && len(items) != 1 {
-		err = fmt.Errorf("the store gave %d items for one key", len(items))
+	keys := []string{key}
+	for _, hint := range t.hints {
+		if _, known := t.items[hint]; !known && hint != key {
+			keys = append(keys, hint)
+			t.remember(hint, entry{})
+		}
 	}
-	if t.Fail(err); err != nil {
-		return store.Item{}
+	t.hints = t.hints[:0]
+	items, err := t.store.Get(t.ctx, t.namespace, keys)
+	if err == nil && len(items) != len(keys) {
+		err = fmt.Errorf("the store gave %d items for %d keys", len(items), len(keys))
 	}
-	return items[0]
+	if err != nil {
+		t.Fail(err)
+		return entry{}
+	}
+	for i, item := range items {
+		t.remember(keys[i], entry{Item: item})
+	}
+	return t.items[key]
 }
 
-func (t *Txn) remember(key string, item store.Item) {
+func (t *Txn) remember(key string, e entry) {
 	if t.items == nil {
-		t.items = map[string]store.Item{}
+		t.items = map[string]entry{}
 	}
-	t.items[key] = item
-}
-
-// maxTries is generous: each conflict means that another commit got through.
-const maxTries = 100
-
-// Retry calls try until it ends in anything but a conflict.
-func Retry(ctx context.Context, try func() error) error {
-	for tries := 1; ; tries++ {
-		err := try()
-		if !errors.Is(err, store.ErrConflict) {
-			return err
-		}
-		if tries == maxTries {
-			return fmt.Errorf("giving up after %d tries: %w", tries, err)
-		}
-		// A random pause, growing to 25 ms, keeps rivals from meeting again.
-		select {
-		case <-time.After(rand.N(50 * time.Microsecond << min(tries, 9))):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	t.items[key] = e
 }
