@@ -157,6 +157,7 @@ func (a *attempt) prefetch() {
 	if a.zone.asks.includes(a.action.Name) {
 		a.txn.Prefetch(a.exchangeKey())
 	}
+	prefetchCounters(a)
 }
 
 func (a *attempt) evidence() evidence.Session {

@@ -40,3 +40,5 @@ func counterKey(a *attempt, c *pipeline.Charge) string {
 	}
 	return state.Key("budget", secret, c.Budget, c.Per, c.Window, c.Session, c.Monitored)
 }
+
+func prefetchCounters(*attempt) {}

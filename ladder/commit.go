@@ -35,7 +35,8 @@ func commit(a *attempt, repeats tickets.Repeats, d *Decision) error {
 	case a.action.ID == "":
 	case d.LetThrough():
 		enforced := func(c tickets.Charge) bool { return !c.Line.Monitored }
-		repeats.Keep(&a.txn, tickets.First{ID: d.ID, Spent: ticket.Approval != nil || a.confirmed || slices.ContainsFunc(ticket.Charges, enforced)})
+		spent := ticket.Approval != nil || a.confirmed || d.Next == Prompt || slices.ContainsFunc(ticket.Charges, enforced)
+		repeats.Keep(&a.txn, tickets.First{ID: d.ID, Spent: spent})
 	case len(d.Questions) > 0 && a.mode == deciding:
 		repeats.Keep(&a.txn, tickets.First{
 			ID: d.ID, Outcome: new(d.Outcome), Identifiers: d.Identifiers, SignedVerdict: d.SignedVerdict, Record: string(d.Record),

@@ -27,8 +27,8 @@ type Decision struct {
 	// SignedVerdict is a compact JWS, if the engine has a signer.
 	SignedVerdict string        `json:"signed_verdict,omitempty"`
 	Record        record.Sealed `json:"record,omitempty"`
-	// FirstSpent is set for a repeat whose first decision charged a budget or
-	// used up an approval.
+	// FirstSpent is set for a repeat whose first decision charged a budget, used
+	// up an approval or prompted a person.
 	FirstSpent bool `json:"first_spent,omitempty"`
 	// HostErr joins the errors and panics of the host's own functions, for its
 	// logs. Their text may hold anything, so it is in no reason and no record.

@@ -107,6 +107,14 @@ func (t *Txn) Write(w store.Write) {
 	t.writes[w.Key], t.commit.Writes = len(t.commit.Writes), append(t.commit.Writes, w)
 }
 
+// Peek returns a key's live item, or the zero Item. The commit does not depend on it.
+func (t *Txn) Peek(key string) store.Item {
+	if e := t.fetch(key); e.Live(t.Now()) {
+		return e.Item
+	}
+	return store.Item{}
+}
+
 // Count returns a counter's sum. The commit does not depend on it: an Add
 // carries its own limit.
 func (t *Txn) Count(key string) record.Amount {

@@ -12,7 +12,7 @@ const repeatLife = 60 * time.Second
 // A First is a decision that is kept for a minute, in case its attempt is sent again.
 type First struct {
 	ID string `json:"id"`
-	// Spent means that it charged a budget or used up an approval.
+	// Spent means that it charged a budget, used up an approval or prompted a person.
 	Spent bool `json:"spent,omitempty"`
 
 	// The rest is for a decision that asked questions, which is given again.
