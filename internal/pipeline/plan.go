@@ -115,6 +115,11 @@ func (p *Plan) declare(fields []Field) {
 	p.Shapes = shapes
 }
 
+// Budgeted reports whether an enforced budget is among the guards.
+func (p *Plan) Budgeted() bool {
+	return slices.ContainsFunc(p.steps, func(s *Step) bool { return s.Kind == "budget" && !s.monitored() })
+}
+
 // Resource works out the resource of an action that names none. It also
 // returns what the expression reads, which is nil if the policy gives none.
 func (p *Plan) Resource(in *expr.Input) (string, *expr.Doubt, []*expr.Path) {
