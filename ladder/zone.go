@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/rungs/rungs/internal/compiled"
@@ -121,9 +120,9 @@ func (s *actionSet) add(names ...string) {
 	const maxPatterns = 16
 	for _, name := range names {
 		if star.IsPattern(name) {
-			put(&s.patterns, fold(name), true)
+			put(&s.patterns, star.Fold(name), true)
 		} else {
-			put(&s.names, fold(name), true)
+			put(&s.names, star.Fold(name), true)
 		}
 		s.all = s.all || name == "*" || len(s.patterns) > maxPatterns
 	}
@@ -138,7 +137,7 @@ func (s *actionSet) includes(name string) bool {
 	if s.all || len(s.names)+len(s.patterns) == 0 {
 		return s.all
 	}
-	name = fold(name)
+	name = star.Fold(name)
 	for pattern := range s.patterns {
 		if star.Match(pattern, name) {
 			return true
@@ -146,5 +145,3 @@ func (s *actionSet) includes(name string) bool {
 	}
 	return s.names[name]
 }
-
-func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
