@@ -108,7 +108,7 @@ func (r *reader) answer(n *node) operation {
 		"approve": into(&a.Approve, r.boolean),
 		"reason":  into(&a.Reason, r.text),
 		"reach": func(n *node) {
-			a.Reach = ladder.Reach(r.word(n, string(ladder.ReachSimilar), string(ladder.ReachZone)))
+			a.Reach = ladder.Reach(r.word(n, words(ladder.ReachOnce, ladder.ReachSimilar, ladder.ReachZone)...))
 		},
 		"for": into(&a.For, r.duration),
 	})
