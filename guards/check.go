@@ -124,19 +124,3 @@ func checkReusable(r Reusable, at *check.Place) {
 		at.Key("class").Fault("only smart has a class")
 	}
 }
-
-func checkBudget(budget *Budget, at *check.Place) {
-	if _, err := record.AmountOf(budget.Limit); err != nil && budget.Limit != "" {
-		at.Key("limit").Fault("the limit %s %v", check.Clip(string(budget.Limit), 80), err)
-	}
-	if budget.Timezone == "" {
-		return
-	}
-	if budget.Timezone == "Local" {
-		at.Key("timezone").Fault("the timezone Local differs from machine to machine; name one, such as Europe/Paris")
-	} else if _, err := time.LoadLocation(budget.Timezone); err != nil {
-		at.Key("timezone").Fault("unknown timezone %s; use an IANA name, such as Europe/Paris", check.Quote(budget.Timezone))
-	} else if budget.Window == Session {
-		at.Key("timezone").Warn("a session has no timezone")
-	}
-}

@@ -71,7 +71,7 @@ func (c *compiler) action(name string) pipeline.Action {
 
 func (c *compiler) noteDefault(action string, d severity.Default) {
 	if d == severity.DefaultAsk && c.spec.Mode != severity.Monitor {
-		c.needs.Holds, c.needs.Held = true, append(c.needs.Held, action)
+		c.needs.Held = append(c.needs.Held, action)
 	}
 }
 

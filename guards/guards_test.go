@@ -38,7 +38,7 @@ func TestNewRefusesWhatWouldDropAGuard(t *testing.T) {
 		"actions.act.guards[0].approval: a guard is of one kind": guarded(guards.Guard{Require: "true", Approval: &guards.Approval{}}),
 		"a guard needs one of":              guarded(guards.Guard{When: "true"}),
 		"a reusable policy is of one kind":  reusing(guards.Reusable{Require: "true", Budget: hourly}),
-		`unknown window "week"`:             reusing(guards.Reusable{Budget: &guards.Budget{Limit: "1", Window: "week"}}),
+		`unknown window "year"`:             reusing(guards.Reusable{Budget: &guards.Budget{Limit: "1", Window: "year"}}),
 		`unknown effect "deny"`:             guarded(guards.Guard{Require: "true", Effect: "deny"}),
 		`unknown mode "on"`:                 guarded(guards.Guard{Require: "true", Mode: "on"}),
 		`"daily" is not declared`:           guarded(guards.Guard{Policy: "daily"}),

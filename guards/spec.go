@@ -151,33 +151,6 @@ const (
 	ClassRecipientOutOfScope = "recipient_out_of_scope"
 )
 
-// A Budget limits the sum of what is let through.
-type Budget struct {
-	// Limit is the most that one counter may reach.
-	Limit json.Number `json:"limit" validate:"required"`
-	// Amount is an expression for what an action costs. Omitted: 1.
-	Amount string `json:"amount,omitempty"`
-	// Per is an expression; each of its values has a counter. Omitted: one
-	// counter for the zone.
-	Per string `json:"per,omitempty"`
-	// Window is how long a counter runs.
-	Window Window `json:"window" validate:"required,oneof=minute hour day month session"`
-	// Timezone is an IANA name, such as Europe/Paris. Omitted: UTC.
-	Timezone string `json:"timezone,omitempty"`
-}
-
-// A Window is how long a budget's counter runs.
-type Window string
-
-// The windows. All but Session follow the calendar.
-const (
-	Minute  Window = "minute"
-	Hour    Window = "hour"
-	Day     Window = "day"
-	Month   Window = "month"
-	Session Window = "session"
-)
-
 // A Playbook is tasks that a session must do in order.
 type Playbook struct {
 	// Tasks each come after the one above, unless they say otherwise.

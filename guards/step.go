@@ -12,7 +12,6 @@ import (
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
-	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -37,7 +36,7 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 		}
 		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
 		if (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce {
-			c.needs.Holds, c.needs.Held = true, append(c.needs.Held, action)
+			c.needs.Held = append(c.needs.Held, action)
 		}
 		s.Version = "gv-" + c.hash(s, g)
 		g.Reason = ""
@@ -60,7 +59,8 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 		source := cmp.Or(g.Require, reusable.Require)
 		s.Test = pipeline.Require(c.read(s, c.env.Condition, source), source)
 	case reusable.Budget != nil:
-		s.Kind, s.Phase, s.Test = "budget", pipeline.PhaseBudget, c.budget(s, *reusable.Budget).Test
+		s.Budget = c.budget(s, *reusable.Budget)
+		s.Kind, s.Phase, s.Test = "budget", pipeline.PhaseBudget, s.Budget.Test
 	case reusable.Smart != "":
 		s.Kind, s.Phase, s.Hosted, s.Holds = "smart", pipeline.PhaseBudget, true, true
 		s.Test = pipeline.Smart(reusable.Smart, reusable.Class == ClassInjection || reusable.Class == ClassRecipientOutOfScope)
@@ -112,20 +112,4 @@ func (c *compiler) hash(s *pipeline.Step, g Guard) string {
 		content = append(content, x.Text())
 	}
 	return jsonvalue.Sum(nil, content)
-}
-
-func (c *compiler) budget(s *pipeline.Step, spec Budget) *pipeline.Budget {
-	b := &pipeline.Budget{
-		Step: s, Window: string(spec.Window),
-		Amount: c.read(s, c.env.Value, spec.Amount), Per: c.read(s, c.env.Value, spec.Per),
-	}
-	var err error
-	b.Limit, err = record.AmountOf(spec.Limit)
-	c.fail("the limit of "+s.Reusable, err)
-	b.Zone, err = time.LoadLocation(spec.Timezone)
-	c.fail("the timezone of "+s.Reusable, err)
-	if spec.Window == Day || spec.Window == Month {
-		c.needs.Durable = append(c.needs.Durable, s.Reusable)
-	}
-	return b
 }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -9,107 +10,136 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/window"
 	"github.com/rungs/rungs/record"
 )
 
-// A Charge is what an action adds to one counter if it is let through.
+// A Charge is what an action adds to a budget if it is let through.
 type Charge struct {
-	// Budget, Per, Window, Session and Monitored tell the counter.
+	// Budget, Per, Session and Monitored tell whose counters it goes to.
 	Budget    string
 	Per       any
-	Window    string
 	Session   string
 	Monitored bool
-	// Ends is a time by which the window is over. It is zero for a session.
-	Ends time.Time
+	// Spelt, if not nil, is Per with its email addresses as they were given.
+	Spelt  any
+	Window window.Window
+	Zone   *time.Location
 
 	Amount, Limit record.Amount
 	// Over means that the charge passes the limit, and the guard's effect lets it.
 	Over bool
-	// AmountFrom and PerFrom list what those two were worked out from.
-	AmountFrom, PerFrom []*expr.Path
+	// AmountFrom, LimitFrom and PerFrom list what those were worked out from.
+	AmountFrom, LimitFrom, PerFrom []*expr.Path
+}
+
+// A Balance is how a budget stands, before a charge.
+type Balance struct {
+	Used record.Amount
+	// Until is when the window ends, or if it slides when it has room for the
+	// charge. It is zero for a window that has no end.
+	Until time.Time
+	// Sensitive means that the figures would give a sensitive value away.
+	Sensitive bool
 }
 
 // A Budget limits the sum of what is let through.
 type Budget struct {
-	Step  *Step
-	Limit record.Amount
-	// Amount and Per may be nil.
-	Amount, Per *expr.Expr
-	Window      string
-	Zone        *time.Location
+	Step *Step
+	// Limit counts where LimitBy is nil. Amount and Per may be nil too.
+	Limit                record.Amount
+	LimitBy, Amount, Per *expr.Expr
+	Window               window.Window
+	// Written is the window as the policy spells it.
+	Written string
+	Zone    *time.Location
 }
 
 // Test is the budget's [Test].
 func (b *Budget) Test(r *Run, in *expr.Input) *Objection {
-	c, doubt := b.charge(in)
+	c, doubt := b.account(in)
+	var unknownAmount, unknownLimit *expr.Doubt
+	c.Amount, c.AmountFrom, unknownAmount = b.figure("amount", b.Amount, record.Amount{Whole: 1}, in)
+	c.Limit, c.LimitFrom, unknownLimit = b.figure("limit", b.LimitBy, b.Limit, in)
+	doubt = doubt.Join(unknownAmount).Join(unknownLimit)
 	if doubt != nil {
 		return undecided(doubt)
 	}
-	before := b.usedAsSpelt(r, c, in)
-	c.Over = r.host.Used(&c).Add(before).Add(c.Amount).Compare(b.Limit) > 0
-	if !c.Over {
-		c.Limit = b.Limit.Add(before.Neg())
-	}
+	balance := r.host.Balance(&c)
+	c.Over = balance.Used.Add(c.Amount).Compare(c.Limit) > 0
 	// A monitored budget counts as it would if enforced: not what it would refuse.
 	counts := !c.Over || b.Step.Effect != Block
 	if counts && !slices.ContainsFunc(r.Charges, func(o Charge) bool { return o.Budget == c.Budget && o.Monitored == c.Monitored }) {
 		r.Charges = append(r.Charges, c)
 	}
 	if c.Over {
-		return &Objection{Reason: fmt.Sprintf("This would pass the budget %s, of %s for each %s.", c.Budget, b.Limit, b.Window)}
+		return &Objection{Reason: b.reason(&c, balance), specific: true}
 	}
 	return nil
 }
 
-func (b *Budget) charge(in *expr.Input) (c Charge, doubt *expr.Doubt) {
-	c = Charge{Budget: b.Step.Reusable, Monitored: b.Step.monitored(), Amount: record.Amount{Whole: 1}, Limit: b.Limit}
+// Accounts yields, without their figures, the charges that the plan's budgets
+// are likely to make. It asks for no fact that in does not hold.
+func (p *Plan) Accounts(in *expr.Input) iter.Seq[Charge] {
+	return func(yield func(Charge) bool) {
+		for _, s := range p.steps {
+			if s.Budget == nil {
+				continue
+			}
+			known := *in
+			known.Absent, known.Numbers = nil, nil
+			if c, doubt := s.Budget.account(&known); doubt == nil && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func (b *Budget) account(in *expr.Input) (c Charge, doubt *expr.Doubt) {
+	c = Charge{Budget: b.Step.Reusable, Session: in.Action.Session, Monitored: b.Step.monitored(), Window: b.Window, Zone: b.Zone}
 	if b.Per != nil {
 		c.Per, doubt = b.Per.Value(in)
-		c.PerFrom = b.Per.Paths()
+		c.PerFrom, c.Spelt = b.Per.Paths(), b.asSpelt(c.Per, in)
 	}
-	if b.Amount != nil {
-		value, unknown := b.Amount.Value(in)
-		c.AmountFrom = b.Amount.Paths()
-		var err error
-		c.Amount, err = record.AmountOf(value)
-		if unknown == nil && err != nil {
-			unknown = &expr.Doubt{Error: fmt.Sprintf("the amount for the budget %s%s %v", c.Budget, from(c.AmountFrom), err)}
-		}
-		doubt = doubt.Join(unknown)
-	}
-	c.Window, c.Ends = around(b.Window, in.Now.In(b.Zone))
-	if b.Window == "session" {
-		c.Session = in.Action.Session
-		if c.Session == "" {
-			doubt = doubt.Join(&expr.Doubt{Missing: []string{"session"}})
-		}
+	if b.Window.Name == window.Session && c.Session == "" {
+		doubt = doubt.Join(&expr.Doubt{Missing: []string{"session"}})
 	}
 	return c, doubt
 }
 
-// usedAsSpelt returns what state of format 1, which kept a counter for each
-// spelling of an email address, has counted for this one.
-func (b *Budget) usedAsSpelt(r *Run, c Charge, in *expr.Input) record.Amount {
-	if b.Per == nil {
-		return record.Amount{}
+// figure works out an amount or a limit, which is fixed where x is nil.
+func (b *Budget) figure(name string, x *expr.Expr, fixed record.Amount, in *expr.Input) (record.Amount, []*expr.Path, *expr.Doubt) {
+	if x == nil {
+		return fixed, nil, nil
 	}
-	args, argsDiffer := respell(in.Args, in.Action.Args, c.PerFrom)
-	facts, factsDiffer := respell(in.Facts, in.Action.Facts, c.PerFrom)
-	if !argsDiffer && !factsDiffer {
-		return record.Amount{}
+	value, doubt := x.Value(in)
+	amount, err := record.AmountOf(value)
+	if doubt == nil && err != nil {
+		from := ""
+		if len(x.Paths()) > 0 {
+			from = ", from " + x.Paths()[0].Text + ","
+		}
+		doubt = &expr.Doubt{Error: fmt.Sprintf("the %s for the budget %s%s %v", name, b.Step.Reusable, from, err)}
 	}
-	spelt := *in
-	spelt.Args, spelt.Facts = args, facts
-	per, doubt := b.Per.Value(&spelt)
-	if doubt != nil || jsonvalue.Equal(per, c.Per) {
-		return record.Amount{}
-	}
-	c.Per = per
-	return r.host.Used(&c)
+	return amount, x.Paths(), doubt
 }
 
-// respell gives the values at these paths their letter case back.
+// asSpelt returns per with its email addresses in the letter case in which they
+// came, if that makes another value.
+func (b *Budget) asSpelt(per any, in *expr.Input) any {
+	args, argsDiffer := respell(in.Args, in.Action.Args, b.Per.Paths())
+	facts, factsDiffer := respell(in.Facts, in.Action.Facts, b.Per.Paths())
+	if !argsDiffer && !factsDiffer {
+		return nil
+	}
+	given := *in
+	given.Args, given.Facts = args, facts
+	if spelt, doubt := b.Per.Value(&given); doubt == nil && !jsonvalue.Equal(spelt, per) {
+		return spelt
+	}
+	return nil
+}
+
 func respell(read, given map[string]any, paths []*expr.Path) (values map[string]any, differ bool) {
 	for _, path := range paths {
 		lower, _ := read[path.Name].(string)
@@ -120,29 +150,4 @@ func respell(read, given map[string]any, paths []*expr.Path) (values map[string]
 		}
 	}
 	return read, differ
-}
-
-func from(paths []*expr.Path) string {
-	if len(paths) == 0 {
-		return ""
-	}
-	return ", from " + paths[0].Text + ","
-}
-
-// around names the window that holds a local time. Minutes and hours carry
-// their offset, so that the hour which repeats in autumn is two windows. The
-// end is generous: it only says when the counter can go.
-func around(window string, local time.Time) (name string, ends time.Time) {
-	const day = 24 * time.Hour
-	switch window {
-	case "minute":
-		return local.Format("2006-01-02T15:04Z07:00"), local.Add(time.Hour)
-	case "hour":
-		return local.Format("2006-01-02T15Z07:00"), local.Add(2 * time.Hour)
-	case "day":
-		return local.Format(time.DateOnly), local.Add(2 * day)
-	case "month":
-		return local.Format("2006-01"), local.Add(32 * day)
-	}
-	return window, time.Time{}
 }

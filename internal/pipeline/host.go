@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/record"
 )
 
 // A Host gives a Run what lies outside the policy: its functions, by name, and
@@ -17,8 +16,8 @@ type Host interface {
 	Update(name string, in *expr.Input) (any, error)
 	// Smart returns pass, ask or refuse. Any other word counts as a failure.
 	Smart(name string, in *expr.Input) (opinion string, err error)
-	// Used returns what the charge's counter stands at.
-	Used(c *Charge) record.Amount
+	// Balance returns how the budget stands that the charge would go to.
+	Balance(c *Charge) Balance
 }
 
 // Check calls a host function that may refuse.

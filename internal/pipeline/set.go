@@ -101,8 +101,6 @@ type Needs struct {
 	Identifiers bool
 	// Enforces means that some guard is enforced.
 	Enforces bool
-	// Holds means that an enforced guard or default can call for a person.
-	Holds bool
 	// Held lists the actions and patterns for which an enforced guard or default
 	// can call for a person.
 	Held []string

@@ -41,6 +41,7 @@ type Step struct {
 	Hosted, Holds bool
 	Form          []Field
 	Updates       []Update
+	Budget        *Budget
 	Test          Test
 }
 

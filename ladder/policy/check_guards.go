@@ -1,11 +1,13 @@
 package policy
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/star"
 )
 
@@ -93,6 +95,9 @@ func (c *checker) reusables(p *part) {
 		s := site{place: expr.InGuard, actions: c.usedFor("reusable", at.field), noQuestions: "a guard"}
 		c.condition(reusable.Require, at.key("require"), s)
 		if budget := reusable.Budget; budget != nil {
+			if !jsonvalue.IsNumber(json.Number(budget.Limit)) && !c.isExcused(at.key("budget").key("limit")) {
+				c.value(string(budget.Limit), at.key("budget").key("limit"), s)
+			}
 			c.value(budget.Amount, at.key("budget").key("amount"), s)
 			c.value(budget.Per, at.key("budget").key("per"), s)
 		}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
 	case *any:
 		*v = l.jsonValue(n, at, 0)
 		return
-	case *json.Number:
+	case *guards.Limit:
 		*v = l.limit(n, at)
 		return
 	case *guards.Updates:

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/yamltree"
@@ -50,13 +51,16 @@ func (l *loader) boolean(n *yaml.Node, at *place) bool {
 	return false
 }
 
-// limit reads a budget's limit, which may stand in quotes.
-func (l *loader) limit(n *yaml.Node, at *place) json.Number {
-	number, ok := parseNumber(n.Value)
-	if !ok {
+// limit reads a budget's limit: a number, which may stand in quotes, or an expression.
+func (l *loader) limit(n *yaml.Node, at *place) guards.Limit {
+	if number, ok := parseNumber(n.Value); ok {
+		return guards.Limit(number)
+	}
+	// Digits in groups, as in 1,000, are a slip of a number and no expression.
+	if strings.Trim(n.Value, "0123456789.,_' ") == "" || yamltree.IsNull(n) {
 		l.expected("a number such as 1000 or 12.50", n, at)
 	}
-	return number
+	return guards.Limit(n.Value)
 }
 
 // jsonValue reads a param or an allowed value. Dates stay strings.

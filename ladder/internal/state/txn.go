@@ -11,7 +11,6 @@ import (
 
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/store"
-	"github.com/rungs/rungs/record"
 )
 
 // A Txn is one try at a change. After its first failure it reads every key as
@@ -113,15 +112,6 @@ func (t *Txn) Peek(key string) store.Item {
 		return e.Item
 	}
 	return store.Item{}
-}
-
-// Count returns a counter's sum. The commit does not depend on it: an Add
-// carries its own limit.
-func (t *Txn) Count(key string) record.Amount {
-	if item := t.fetch(key); item.Live(t.Now()) {
-		return item.Count
-	}
-	return record.Amount{}
 }
 
 // Add adds to a counter.

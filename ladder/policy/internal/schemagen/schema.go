@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -86,8 +85,8 @@ func (g generator) value(t reflect.Type, rules []string) *schema {
 		least = new(1)
 	}
 	switch t {
-	case reflect.TypeFor[json.Number]():
-		return &schema{Types: []string{"number", "string"}, Minimum: new(0.0), Pattern: `^[0-9.][0-9_.eE+-]*$`}
+	case reflect.TypeFor[guards.Limit]():
+		return &schema{Types: []string{"number", "string"}, Minimum: new(0.0), MinLength: new(1)}
 	case reflect.TypeFor[guards.Updates]():
 		t = reflect.TypeFor[map[string]string]()
 	case reflect.TypeFor[severity.OneOf]():

@@ -17,4 +17,4 @@ actions:
     args: {to: {type: string, set_by: user}}
     guards: [{require: "true", effect: deny}]
 reusable:
-  weekly: {budget: {limit: 1, window: week}}
+  weekly: {budget: {limit: 1, window: weekly}}
