@@ -8,7 +8,6 @@ import (
 	"os/user"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rungs/rungs/ladder"
 )
@@ -21,7 +20,7 @@ var answerCommand = command{
 		flags.StringVar(&a.By.ID, "by", person(), "`who` answers")
 		listVar(flags, &a.By.Roles, "role", "a `role` that they hold")
 		flags.StringVar(&a.Reason, "reason", "", "`why`, for the journal and, with a denial, for the agent")
-		flags.StringVar((*string)(&a.Reach), "reach", "", "the `actions` that the answer is for: once, similar or zone (default: as the review says)")
+		flags.StringVar((*string)(&a.Reach), "reach", "", "the `actions` that the answer is for: once, similar or zone (default: once for an action that waits under the Ask behaviour hold, and else similar)")
 		flags.DurationVar(&a.For, "for", 0, "how long a standing answer lasts (default 720h)")
 		return onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, operands []string) error {
 			if len(operands) != 2 || operands[1] != "approve" && operands[1] != "deny" {
@@ -43,7 +42,8 @@ func answer(ctx context.Context, c *console, engine *ladder.Engine, id string, a
 	}
 	waiting, err := engine.Reviews(ctx, "")
 	if at := slices.IndexFunc(waiting, func(r ladder.Review) bool { return r.ID == id }); at >= 0 {
-		c.line("Approved, but it still awaits the roles: %s", strings.Join(waiting[at].Awaiting, ", "))
+		c.say("Approved, but the review is still open.")
+		showAwaited(c, waiting[at])
 	} else if err == nil {
 		c.say("Approved. Tell the agent to retry.")
 	}

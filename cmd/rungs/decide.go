@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/laddertest"
@@ -61,7 +60,7 @@ func (d *decider) run(ctx context.Context, c *console, operands []string) error 
 		return err
 	}
 	// Only where it must, since nobody else could check a digest under that key.
-	if d.digestKey == "" && len(compiled.Of(p).Guards.Needs().Sensitive) > 0 {
+	if d.digestKey == "" && ladder.Needs(p).DigestKey {
 		c.note("the policy has sensitive arguments, so digests have a random key; -digest-key chooses one")
 		options = append(options, ladder.WithDigestKey([]byte(rand.Text())))
 	}

@@ -8,10 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
-	"github.com/rungs/rungs/internal/compiled"
-	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/classify"
 	"github.com/rungs/rungs/ladder/observe"
@@ -51,7 +48,7 @@ var errNoHost = errors.New("rungs has no host to ask")
 // failingHost stands in for what the policy needs from a host. Each stand-in
 // fails, since any answer might let through what the real one would stop.
 func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.Option) {
-	needs := compiled.Of(p).Guards.Needs()
+	needs := ladder.Needs(p)
 	for _, name := range needs.Checks {
 		c.note("the check %q is the host's: here it fails, so its guard objects", name)
 		options = append(options, ladder.WithCheck(name, func(context.Context, ladder.Call) error { return errNoHost }))
@@ -64,7 +61,7 @@ func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.
 		c.note("the smart function %q is the host's: here it fails, so its guard objects", name)
 		options = append(options, ladder.WithSmart(name, fail[ladder.Call, ladder.Opinion]))
 	}
-	if needsObserver(p) && !observed {
+	if needs.Observer && !observed {
 		c.note("the policy reads effects, and without -builtin its Observer fails, which blocks every action")
 		options = append(options, ladder.WithObserver(ladder.ObserverFunc(fail[ladder.Action, ladder.Observation])))
 	}
@@ -72,13 +69,3 @@ func failingHost(c *console, p *ladder.Policy, observed bool) (options []ladder.
 }
 
 func fail[In, Out any](context.Context, In) (none Out, err error) { return none, errNoHost }
-
-func needsObserver(p *ladder.Policy) bool {
-	c := compiled.Of(p)
-	return c.Guards.Needs().Effects || c.Facts.Reads("effects", "") ||
-		slices.ContainsFunc(slices.Concat(c.Enforced.Entries(), c.Monitored.Entries()), readsEffects)
-}
-
-func readsEffects(rule *rules.Entry) bool {
-	return rule.Reads("effect", "") || rule.Reads("effects", "")
-}

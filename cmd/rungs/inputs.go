@@ -62,6 +62,10 @@ func (r reading) absentFacts() (names []string) {
 	return names
 }
 
+func readsEffects(rule *rules.Entry) bool {
+	return rule.Reads("effect", "") || rule.Reads("effects", "")
+}
+
 func (r reading) hangsOnEffects() bool {
 	return r.reads("kind", "") || r.reads("resource", "") ||
 		slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return r.byKind[rule.ID] || readsEffects(rule) })

@@ -64,7 +64,9 @@ func (d *document) disableGuards() (some bool) {
 	for _, g := range written {
 		g.Mode = severity.Disabled
 	}
-	for _, a := range d.Actions {
+	for name, a := range d.Actions {
+		a.Closed = false // a recorded action also has the arguments that guards set
+		d.Actions[name] = a
 		for name, arg := range a.Args {
 			arg.Required, arg.SetBy = false, ""
 			a.Args[name] = arg

@@ -89,7 +89,7 @@ func hostNeeds(p *ladder.Policy, doc *document) (lines []string) {
 	add("WithSmart, for the functions", needs.Models)
 	add("WithStore, for the budgets", needs.Durable)
 	add("WithDigestKey, for the sensitive arguments", needs.Sensitive)
-	if needsObserver(p) {
+	if ladder.Needs(p).Observer {
 		lines = append(lines, "WithObserver, since it reads effects")
 	}
 	add("in each action, the scope", slices.Sorted(maps.Keys(doc.Scope)))

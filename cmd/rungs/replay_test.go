@@ -117,9 +117,13 @@ func TestAPolicyChangesNoneOfItsOwnVerdicts(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if now, lacks := judges[p].rejudge(t.Context(), old); lacks != "" {
+		now, lacks := judges[p].rejudge(t.Context(), old)
+		if lacks != "" {
 			apart++
-		} else if replayed++; now.Verdict != old.Verdict {
+			return
+		}
+		replayed++
+		if now.Verdict != old.Verdict {
 			t.Errorf("%s for\n%s", change(old.Outcome, now), d.Record)
 		}
 	}

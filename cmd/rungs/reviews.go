@@ -51,18 +51,31 @@ func showReview(c *console, r ladder.Review) {
 	showText(c, "  Session: ", a.Session)
 	showText(c, "  Playbook: ", a.Playbook)
 	showValues(c, "  Scope ", a.Scope)
+	showText(c, "  Resource: ", r.Resource)
 	showValues(c, "  Fact ", a.Facts)
+	showValues(c, "  Evidence ", r.Evidence)
+	for _, effect := range r.Effects {
+		c.line("  Effect: %s", jsonText(effect))
+	}
+	showText(c, "  Bound, but withheld as sensitive: ", strings.Join(r.Withheld, ", "))
+	showText(c, "  Not bound, so it may change: ", strings.Join(r.Volatile, ", "))
+	showText(c, "  Changed since its last review: ", strings.Join(r.Changed, ", "))
 	for _, g := range r.Grounds {
 		showText(c, "  Why: ", strings.TrimSpace(g.Reason))
 		if !g.Hold {
-			c.line("  The answer will stand for %s on similar actions.", g.Rule)
+			c.line("  The answer can stand for %s on similar actions: see -reach.", g.Rule)
 		}
 	}
-	showText(c, "  It awaits the roles: ", strings.Join(r.Awaiting, ", "))
+	showAwaited(c, r)
 	if r.LetThrough {
 		c.say("  It has already been let through.")
 	}
 	c.say("")
+}
+
+func showAwaited(c *console, r ladder.Review) {
+	showText(c, "  It awaits the roles: ", strings.Join(r.Awaiting, ", "))
+	showText(c, "  It must be confirmed by: ", r.Confirmer)
 }
 
 func showValues[Value any](c *console, lead string, values map[string]Value) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/record"
 )
 
 // maxUnreported bounds the decisions that are kept for one action. A call that
@@ -43,7 +44,8 @@ func (h *host) before(ctx context.Context, e *event, action ladder.Action) (_ re
 
 func (h *host) respond(d ladder.Decision, token string) response {
 	switch {
-	case d.Proceed():
+	// An agent may send one event twice, and runs the call once.
+	case d.Proceed(), d.Has(record.FlagRepeat) && len(d.Questions) == 0 && !d.FirstSpent:
 		return h.agent.noObjection()
 	case d.Next == ladder.Prompt && h.agent.abilities.Prompt:
 		return h.agent.objection("ask", fit(d.Reason, ""))
@@ -81,7 +83,7 @@ func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
 
 // after reports how a call ended, if that is known and the call was let through.
 func (h *host) after(ctx context.Context, e *event, action ladder.Action) error {
-	report := ladder.Report{Session: e.Session, ID: action.ID}
+	report := ladder.Report{Session: e.Session, ID: action.ID, Principal: action.Principal.ID}
 	report.Outcome, report.Result = h.agent.ending(e)
 	if action.ID == "" {
 		_, err := changeNote(ctx, h, noteKey("unreported", e.Session, h.digest(&action)), noteLife, func(ids *[]string) bool {

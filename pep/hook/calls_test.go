@@ -202,3 +202,16 @@ func TestAnOverrideLiftsARuleUntilItIsRevoked(t *testing.T) {
 	s.command("override", "-revoke", id, "-reason", "Done.")
 	s.refused(s.shell("make"), "Frozen.")
 }
+
+func TestARepeatIsSilentOnlyIfItSpentNothing(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, starter(t))
+	s.passes(s.passes(s.shell("ls")))
+	s.command("answer", s.reviewIn(s.refused(s.shell("git reset --hard"))), "approve")
+	s.refused(s.passes(s.shell("git reset --hard")), "repeats")
+
+	s.write(".rungs/policy.yaml", "zone: z\ndefault: ask\nask: {behavior: hold, delivery: agent}\n")
+	prompted := s.shell("make")
+	s.expect("ask", prompted)
+	s.refused(prompted, "repeats")
+}

@@ -51,7 +51,7 @@ func TestRolesEachApprove(t *testing.T) {
 	s := newSession(t, claude, allowAll+"actions: {Bash: {guards: [{approval: {role: lead}}, {approval: {role: ops}, name: second}]}}")
 	review := s.reviewIn(s.refused(s.shell("make")))
 	contains(t, s.exec(nil, s.program, "answer", review, "approve").stderr, "lead, ops")
-	contains(t, s.command("answer", "-role", "lead", "-by", "one", review, "approve"), "still awaits the roles: ops")
+	contains(t, s.command("answer", "-role", "lead", "-by", "one", review, "approve"), "still open", "awaits the roles: ops")
 	contains(t, s.command("reviews", "-role", "lead"), "No review")
 	contains(t, s.command("reviews", "-role", "ops", "-json"), `"approved_by":["one"]`)
 	s.command("answer", review, "approve", "-role", "ops")
@@ -114,4 +114,22 @@ func TestACommandNamesWhatIsWrong(t *testing.T) {
 		}
 	}
 	contains(t, s.command("answer", "-h"), "ID approve|deny", "-reach")
+}
+
+func TestAReviewShowsAllThatItBinds(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, allowAll+`
+facts:
+  project: {type: string}
+  total: {type: number, about: args.order, evidence: [{from: "*get_order", about: args.order, value: result.total}]}
+actions: {mcp__ops__pay: {resource: args.order, args: {order: {type: string}, pin: {type: string, sensitive: true}}}}
+policies: [{id: p, rules: [{id: r, statement: Large., severity: require_approval, actions: [mcp__ops__pay], when: facts.total > 100}]}]
+`)
+	s.ends(s.passes(s.mcp("get_order", object{"order": "A-1"})), s.mcpText(`{"total": 250}`))
+	s.refused(s.mcp("pay", object{"order": "A-1", "pin": "otter-1234"}))
+	shown := s.command("reviews")
+	contains(t, shown, "Session: s1", "Resource: A-1", "Fact project: "+project, "Evidence total: 250", "Effect: {", "sensitive: args.pin")
+	if strings.Contains(shown, "otter") {
+		t.Errorf("the secret is shown:\n%s", shown)
+	}
 }

@@ -103,7 +103,7 @@ policies: [{id: p, rules: [{id: unpaid, statement: Ship what is paid., severity:
 		ships  bool
 	}{
 		{saying(paid), true},
-		{failed, true},
+		{failed, false},
 		{saying(unpaid), false},
 		{structured, true},
 		{saying("not JSON"), false},

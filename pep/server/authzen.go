@@ -5,6 +5,7 @@ import (
 	"mime"
 	"net/http"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/record"
@@ -153,6 +154,9 @@ func (s *Server) evaluate(ctx context.Context, q question) (evaluated, error) {
 		why.Reason = "A person must approve it. Ask at /v1/resolve, which opens a review."
 	case len(d.Questions) > 0:
 		why.Reason = "The policy asks: " + d.Questions[0].Text
+	case d.Verdict == ladder.Allowed && compiled.Of(s.engine.Policy()).Guards.Plan(&action, nil).Budgeted():
+		// Nothing here charges it, so it would never run out.
+		why.Verdict, why.Reason = ladder.Blocked, "It is under a budget, which only /v1/resolve or /v1/check can charge."
 	case d.Verdict == ladder.Allowed:
 		// A caller may reject a decision whose context it does not understand.
 		return evaluated{Decision: true}, nil

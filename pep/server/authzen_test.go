@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/laddertest"
 )
 
@@ -81,8 +82,8 @@ func TestInteropSuite(t *testing.T) {
 
 func TestAQuestionChargesAndRecordsNothing(t *testing.T) {
 	c := startShop(t)
-	c.permits(true, ask("mail", `{}`))
-	c.permits(true, ask("mail", `{}`))
+	c.permits(true, ask("greet", `{}`))
+	c.permits(false, ask("mail", `{}`), "under a budget")
 	c.permits(false, ask("refund", `{"amount": 300}`), "approval_required")
 	for range 3 { // past the refusals that would lead to pass_and_review
 		c.permits(false, ask("ship", `{"order": 1}`), "Was the order paid?")
@@ -96,10 +97,12 @@ func TestAQuestionChargesAndRecordsNothing(t *testing.T) {
 
 func TestAQuestionNeitherUsesNorSpendsAnApproval(t *testing.T) {
 	c := startShop(t)
-	review := c.resolve("refund", `{"amount": 300}`).Review
+	// A question has no session, and an approval is bound to one.
+	refund := strings.Replace(action("refund", `{"amount": 300}`), `"s1"`, `""`, 1)
+	review := parse[ladder.Decision](c.call("POST /v1/resolve", refund)).Review
 	c.review("POST /v1/reviews/"+review+"/answer", `{"by": {"id": "fin", "roles": ["finance"]}, "approve": true}`).is(200)
 	c.permits(false, ask("refund", `{"amount": 300}`), "for one run")
-	wantNext(t, c.resolve("refund", `{"amount": 300}`), "run")
+	c.call("POST /v1/resolve", refund).is(200, `"next":"run"`)
 }
 
 func TestHowAQuestionBecomesAnAction(t *testing.T) {
@@ -139,7 +142,9 @@ func TestTheDirectoryWinsOverTheCaller(t *testing.T) {
 
 	wantNext(t, c.resolve("audit", `{}`), "run")
 	c.call("POST /v1/resolve", `{"name": "audit", "principal": {"id": "ana", "on_behalf_of": {"id": "bob", "roles": ["auditor"]}}}`).is(200, `"next":"refuse"`)
-	review := c.resolve("refund", `{"amount": 300}`).Review
+	// A question has no session, and an approval is bound to one.
+	refund := strings.Replace(action("refund", `{"amount": 300}`), `"s1"`, `""`, 1)
+	review := parse[ladder.Decision](c.call("POST /v1/resolve", refund)).Review
 	c.review("POST /v1/reviews/"+review+"/answer", `{"by": {"id": "bob", "roles": ["finance"]}, "approve": true}`).is(403)
 	c.review("POST /v1/reviews/"+review+"/answer", `{"by": {"id": "fin"}, "approve": true}`).is(200)
 }

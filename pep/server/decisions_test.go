@@ -142,3 +142,13 @@ func TestTheLogHoldsNoSecretAndNoTextOfAnAction(t *testing.T) {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
+
+func TestAReportByIDReachesOnlyItsPrincipalsDecision(t *testing.T) {
+	c := startShop(t)
+	const mail = `{"id": "m1", "session": "s1", "principal": {"id": "ana"}, "name": "mail"}`
+	c.call("POST /v1/resolve", mail).is(200, `"next":"run"`)
+	c.call("POST /v1/resolve", mail).is(200, `"next":"refuse"`, `"repeat"`)
+	c.call("POST /v1/reports", `{"id": "m1", "session": "s1", "principal": "bo", "outcome": "cancelled"}`).is(404)
+	c.call("POST /v1/reports", `{"id": "m1", "session": "s1", "principal": "ana", "outcome": "cancelled"}`).is(200)
+	c.call("POST /v1/resolve", mail).is(200, `"next":"run"`)
+}
