@@ -3,7 +3,6 @@ package ladder
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/rungs/rungs/ladder/internal/consent"
@@ -33,8 +32,13 @@ type Event struct {
 	Next    record.Next    `json:"next,omitempty"`
 	Rule    string         `json:"rule,omitempty"`
 	Flags   []record.Flag  `json:"flags,omitempty"`
+	Would   *record.Would  `json:"would,omitempty"`
 
-	// These are a review's. By is who closed it.
+	// Subject and Result are as in a record.Event: for a report, the decision and how it ended.
+	Subject string `json:"subject,omitempty"`
+	Result  string `json:"result,omitempty"`
+
+	// These are a review's, and a held decision has the first. By is who closed it.
 	Review string       `json:"review,omitempty"`
 	Status ReviewStatus `json:"status,omitempty"`
 	Rules  []string     `json:"rules,omitempty"`
@@ -43,7 +47,7 @@ type Event struct {
 
 	// Entry is the journal's: a decision's record, or for another kind a record.Event.
 	Entry record.Sealed `json:"-"`
-	// Dropped counts the events just before this one that the listener missed,
+	// Dropped counts the events just after this one that the listener missed,
 	// because 10,000 were already waiting for it.
 	Dropped int `json:"-"`
 }
@@ -73,7 +77,7 @@ func WithListener(l Listener) Option {
 func (e *Engine) Flush(ctx context.Context) error {
 	for _, q := range e.listeners {
 		reached := make(chan struct{})
-		q.push(delivery{reached: reached})
+		q.push(&delivery{reached: reached})
 		select {
 		case <-reached:
 		case <-ctx.Done():
@@ -115,73 +119,7 @@ func (c *config) tell(ctx context.Context, z *zone, e *store.Entry, events []Eve
 	for _, q := range c.listeners {
 		for _, event := range events {
 			event.Flags, event.Rules, event.Roles = slices.Clone(event.Flags), slices.Clone(event.Rules), slices.Clone(event.Roles)
-			q.push(delivery{ctx: ctx, event: event})
+			q.push(&delivery{ctx: ctx, event: event})
 		}
 	}
-}
-
-const maxQueued = 10_000
-
-// A queue has what one listener is still to be told. Its goroutine runs only
-// while there is some, so an engine needs no closing.
-type queue struct {
-	listener Listener
-
-	mu       sync.Mutex
-	waiting  []delivery
-	draining bool
-	dropped  int
-}
-
-// A delivery is an event or, if reached is set, a mark for Flush.
-type delivery struct {
-	ctx     context.Context
-	event   Event
-	reached chan struct{}
-}
-
-func (q *queue) push(d delivery) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if d.reached == nil {
-		if len(q.waiting) >= maxQueued {
-			q.dropped++
-			return
-		}
-		d.event.Dropped, q.dropped = q.dropped, 0
-	}
-	q.waiting = append(q.waiting, d)
-	if !q.draining {
-		q.draining = true
-		go q.drain()
-	}
-}
-
-func (q *queue) pop() (d delivery, ok bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.draining = len(q.waiting) > 0
-	if q.draining {
-		d, q.waiting[0], q.waiting = q.waiting[0], delivery{}, q.waiting[1:]
-	}
-	return d, q.draining
-}
-
-func (q *queue) drain() {
-	emptied := false
-	// A listener that panics, or ends its goroutine, misses nothing else.
-	defer func() {
-		_ = recover()
-		if !emptied {
-			go q.drain()
-		}
-	}()
-	for d, ok := q.pop(); ok; d, ok = q.pop() {
-		if d.reached != nil {
-			close(d.reached)
-		} else {
-			q.listener(d.ctx, d.event)
-		}
-	}
-	emptied = true
 }
