@@ -167,7 +167,7 @@ func (a *attempt) evidence() evidence.Session {
 // decisionID is made late, since it shows whether the decision has a ticket.
 func (a *attempt) decisionID(ticketless bool) string {
 	if a.id == "" {
-		a.id = tickets.NewID(a.now, ticketless)
+		a.id = tickets.NewID(a.engine.namespace, a.now, ticketless)
 	}
 	return a.id
 }

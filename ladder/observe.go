@@ -99,6 +99,13 @@ func (a *attempt) misfit(misfits []string) *outcome.Refusal {
 	if len(misfits) == 0 {
 		return nil
 	}
+	// A name that is not declared is the agent's own text.
+	secrets := a.redact().Secrets
+	for i, misfit := range misfits {
+		if secrets.In(misfit) {
+			misfits[i] = "A value does not fit, and its name is withheld."
+		}
+	}
 	return a.refusalBy(a.guards.Object("shape", pipeline.Objection{Reason: strings.Join(misfits, " "), Misshapen: true}))
 }
 

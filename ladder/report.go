@@ -2,7 +2,6 @@ package ladder
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -101,17 +100,17 @@ func ticketFor(ctx context.Context, e *Engine, t *state.Txn, r Report) (id strin
 	if issued && theirs {
 		return id, tk, nil
 	}
-	decided, letThrough := tickets.Ticketless(id)
-	sealed, err := e.Record(ctx, id)
-	switch {
-	case err == nil:
+	decided, letThrough := tickets.Ticketless(e.namespace, id)
+	if !letThrough { // only the record can tell
+		sealed, err := e.Record(ctx, id)
+		if err != nil {
+			return "", tk, err
+		}
 		rec, err := sealed.Open()
 		if err != nil {
 			return "", tk, err
 		}
 		decided, letThrough = rec.Time.Truncate(time.Microsecond), rec.LetThrough() && (theirs || rec.Principal == r.Principal)
-	case !errors.Is(err, ErrNotFound):
-		return "", tk, err
 	}
 	tk.Until = decided.Add(tickets.Life)
 	if !letThrough || !t.Now().Before(tk.Until) {

@@ -217,7 +217,8 @@ func (p *prose) event(e *Event) {
 		p.line("The answer stands for %s.", phrase(reachPhrases, e.Reach))
 	}
 	bounds := []string{around("scope ", pairs(e.Scope), ""), around("principal ", e.Principal, ""), around("resource ", e.Resource, "")}
-	if bounds = slices.DeleteFunc(bounds, func(bound string) bool { return bound == "" }); len(bounds) > 0 {
+	bounds = slices.DeleteFunc(bounds, func(bound string) bool { return bound == "" })
+	if len(bounds) > 0 {
 		p.line("It is bound to %s.", list(bounds))
 	}
 	if !e.Expires.IsZero() {

@@ -50,7 +50,8 @@ func redactURL(address string, start int) string {
 	if onDrive := strings.HasPrefix(address, "file://") && strings.IndexByte(rest, ':') == 1; !onDrive {
 		rest = withoutLogin(rest)
 	}
-	if rest = withoutQuery(rest); len(rest) == len(address)-start {
+	rest = withoutQuery(rest)
+	if len(rest) == len(address)-start {
 		return address
 	}
 	return address[:start] + rest

@@ -42,7 +42,8 @@ func (r *Record) Seal(signer *Signer, call Call) (Sealed, error) {
 	tokenStart := len(w.buf)
 	if signer != nil {
 		var err error
-		if w.buf, err = signer.appendToken(w.buf, r, w.buf[hashStart:hashEnd], call); err != nil {
+		w.buf, err = signer.appendToken(w.buf, r, w.buf[hashStart:hashEnd], call)
+		if err != nil {
 			return "", fmt.Errorf("signing record %s: %w", r.ID, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/internal/state"
 )
 
@@ -39,7 +40,11 @@ type part struct {
 	Until  time.Time `json:"until,omitzero"`
 }
 
+// key takes 42 and "42" for one subject, as agents do.
 func (s Session) key(topic facts.Topic) string {
+	if jsonvalue.IsNumber(topic.Subject) {
+		topic.Subject = string(jsonvalue.AppendNumber(nil, topic.Subject))
+	}
 	return state.Key("evidence", s.DigestKey, s.ID, topic.Fact.Meaning, topic.Subject)
 }
 

@@ -22,8 +22,11 @@ var (
 
 // Mask replaces the credentials of the addresses in a text with ***.
 func Mask(text string) string {
-	if strings.Contains(text, "@") {
+	switch {
+	case !strings.Contains(text, "@"):
+	case strings.Contains(text, "://"):
 		text = login.ReplaceAllStringFunc(text, maskLogin)
+	default:
 		text = dsn.ReplaceAllString(text, "$1***$2")
 	}
 	if strings.Contains(text, "=") {
