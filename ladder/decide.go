@@ -145,6 +145,9 @@ func (a *attempt) decide(action *Action, d *Decision) (err error) {
 		a.given.Args = jsonvalue.Clone(a.given.Args)
 	}
 	a.now = a.engine.clock.Now()
+	if err := checkDigestKey(a.ctx, a.engine, a.now, a.mode != previewing); err != nil {
+		return err
+	}
 	return state.Retry(a.ctx, func() error { return a.run(d) })
 }
 

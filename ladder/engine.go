@@ -24,6 +24,8 @@ type Engine struct {
 	zone     atomic.Pointer[zone]
 	swapping sync.Mutex
 	attempts sync.Pool
+	// keyChecked is when the store last showed the fingerprint of the digest key.
+	keyChecked atomic.Pointer[time.Time]
 }
 
 // New returns an engine with a store in memory and the system's clock, unless
@@ -88,11 +90,14 @@ var errNoChange = errors.New("no change")
 
 // change commits what apply does, with the event that it returns unless that has
 // no kind, and tries again if another commit came between.
-func (c *config) change(ctx context.Context, z *zone, apply func(*consent.Ledger) (record.Event, error)) (err error) {
+func (e *Engine) change(ctx context.Context, z *zone, apply func(*consent.Ledger) (record.Event, error)) (err error) {
 	defer recoverInto(&err)
-	now := c.clock.Now()
+	now := e.clock.Now()
+	if err := checkDigestKey(ctx, e, now, true); err != nil {
+		return err
+	}
 	return state.Retry(ctx, func() error {
-		ledger := c.begin(ctx, now)
+		ledger := e.begin(ctx, now)
 		event, err := apply(ledger)
 		switch {
 		case errors.Is(err, errNoChange):
@@ -100,9 +105,9 @@ func (c *config) change(ctx context.Context, z *zone, apply func(*consent.Ledger
 		case err != nil:
 			return cmp.Or(ledger.Txn.Err(), err)
 		case event.Kind == "":
-			return c.commit(ctx, z, ledger)
+			return e.commit(ctx, z, ledger)
 		}
-		return c.commitEvent(ctx, z, ledger, event)
+		return e.commitEvent(ctx, z, ledger, event)
 	})
 }
 

@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/rungs/rungs/ladder/internal/consent"
 	"github.com/rungs/rungs/ladder/internal/state"
+	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
 
@@ -43,10 +44,37 @@ func (e *Engine) Records(ctx context.Context, q Query) (Page, error) {
 }
 
 // Journal is Records with the events between them: reports, answers, overrides,
-// revocations and swaps.
+// revocations, swaps and sweeps.
 func (e *Engine) Journal(ctx context.Context, q Query) (page Page, err error) {
 	defer recoverInto(&err)
-	return e.store.Records(ctx, e.namespace, q)
+	if _, isLog := e.store.(store.Log); isLog || q.Session == "" && q.Resource == "" {
+		return e.store.Records(ctx, e.namespace, q)
+	}
+	return e.filtered(ctx, q)
+}
+
+// filtered fills a page from a store that may ignore Session and Resource.
+func (c *config) filtered(ctx context.Context, q Query) (Page, error) {
+	// A record has U+FFFD for each byte that is not UTF-8.
+	session, resource := string([]rune(q.Session)), string([]rune(q.Resource))
+	found, size := []record.Sealed{}, q.PageSize()
+	for {
+		q.Limit = size - len(found)
+		page, err := c.store.Records(ctx, c.namespace, q)
+		if err != nil {
+			return Page{}, err
+		}
+		for _, sealed := range page.Records {
+			e := store.EntryOf(sealed)
+			if (session == "" || e.Session == session) && (resource == "" || slices.Contains(e.Resources, resource)) {
+				found = append(found, sealed)
+			}
+		}
+		q.Cursor = page.Cursor
+		if q.Cursor == "" || len(found) >= size {
+			return Page{Records: found, Cursor: q.Cursor}, nil
+		}
+	}
 }
 
 // PolicyText returns a version of the policy that a record cites, as JSON with
@@ -60,11 +88,4 @@ func (e *Engine) PolicyText(ctx context.Context, version string) (string, error)
 		err = fmt.Errorf("the policy version %.64q: %w", version, ErrNotFound)
 	}
 	return string(text), err
-}
-
-// Sweep removes the state that has expired, and the records and events older
-// than before. With a zero time it removes no record.
-func (e *Engine) Sweep(ctx context.Context, before time.Time) (err error) {
-	defer recoverInto(&err)
-	return e.store.Sweep(ctx, e.namespace, e.clock.Now(), before)
 }

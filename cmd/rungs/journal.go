@@ -23,7 +23,7 @@ var journalCommand = command{
 		flags.IntVar(&q.Limit, "n", 20, "how many of the latest entries to list")
 		flags.StringVar((*string)(&q.Verdict), "verdict", "", "list only the decisions with this `verdict`: allowed, blocked or approval_required")
 		asJSON := flags.Bool("json", false, "print each entry whole, as a line of JSON")
-		return onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, ids []string) error {
+		return withExport(flags, onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, ids []string) error {
 			switch {
 			case len(ids) > 1:
 				return usageError("give at most one id")
@@ -34,7 +34,7 @@ var journalCommand = command{
 			}
 			q.ID = cmp.Or(ids...)
 			return journal(ctx, c, engine, q, *asJSON)
-		})
+		}))
 	},
 }
 

@@ -49,7 +49,7 @@ func commands() []command {
 		initCommand, lintCommand, testCommand, decideCommand,
 		hookCommand, settingsCommand, mcpCommand, serveCommand,
 		reviewsCommand, answerCommand, overrideCommand, journalCommand,
-		explainCommand, verifyCommand, replayCommand, jwksCommand,
+		explainCommand, verifyCommand, auditCommand, replayCommand, jwksCommand, rekeyCommand,
 		completionCommand(), versionCommand,
 	}
 }

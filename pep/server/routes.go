@@ -37,6 +37,7 @@ func (s *Server) Handler(base string) http.Handler {
 		{"POST /v1/reports", caller, largeBody, s.report},
 		{"GET /v1/consultations", caller | reviewer, noBody, listBy(s.engine.Records)},
 		{"GET /v1/consultations/{id}", caller | reviewer, noBody, s.consultation},
+		{"GET /v1/checkpoint", caller | reviewer, noBody, s.checkpoint},
 
 		{"GET /v1/journal", reviewer, noBody, listBy(s.engine.Journal)},
 		{"GET /v1/reviews", reviewer, noBody, s.reviews},
@@ -68,6 +69,17 @@ type route struct {
 	access  access
 	limit   int64
 	handle  handler
+}
+
+func (s *Server) checkpoint(r *http.Request, _ []byte) (any, error) {
+	c, err := s.engine.Checkpoint(r.Context())
+	if errors.Is(err, store.ErrDamaged) {
+		return nil, failure{http.StatusInternalServerError, err}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 func always(body any) handler {

@@ -58,6 +58,9 @@ func Open(ctx context.Context, c Config, log *slog.Logger) (*Server, error) {
 		return nil, err
 	}
 	s.jwks, err = c.keySet(s.engine.SigningKey.Public())
+	if err == nil {
+		err = s.engine.CheckDigestKey(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

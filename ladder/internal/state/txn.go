@@ -81,13 +81,14 @@ func decode[T any](t *Txn, item store.Item) (value T, found bool) {
 func Put[T any](t *Txn, key string, value T, expires time.Time) {
 	text, err := json.Marshal(value)
 	t.Fail(err)
+	t.keepLapsed(key)
 	t.Write(store.Write{Key: key, Value: string(text), Expires: expires})
 	t.remember(key, entry{store.Item{Key: key, Value: string(text), Version: 1, Expires: expires}, true})
 }
 
-// Delete removes a key.
+// Delete removes a key. One that has expired is left for the store to sweep.
 func (t *Txn) Delete(key string) {
-	if e := t.items[key]; e.pinned && e.Version == 0 {
+	if e := t.items[key]; e.pinned && e.Version == 0 || t.lapsed(e.Item) {
 		return
 	}
 	t.Write(store.Write{Key: key, Delete: true})
@@ -114,8 +115,24 @@ func (t *Txn) Peek(key string) store.Item {
 	return store.Item{}
 }
 
-// Add adds to a counter.
-func (t *Txn) Add(add store.Add) { t.commit.Adds = append(t.commit.Adds, add) }
+// Add adds to a counter, together with any earlier add to it.
+func (t *Txn) Add(add store.Add) {
+	t.keepLapsed(add.Key)
+	for i := range t.commit.Adds {
+		if earlier := &t.commit.Adds[i]; earlier.Key == add.Key {
+			add.Amount = add.Amount.Add(earlier.Amount)
+			if earlier.Expires.After(add.Expires) {
+				add.Expires = earlier.Expires
+			}
+			if !add.Limited {
+				add.Limit, add.Limited = earlier.Limit, earlier.Limited
+			}
+			*earlier = add
+			return
+		}
+	}
+	t.commit.Adds = append(t.commit.Adds, add)
+}
 
 // Entry returns the journal's entry, to be filled in.
 func (t *Txn) Entry() *store.Entry { return &t.commit.Entry }
@@ -133,7 +150,7 @@ func (t *Txn) fetch(key string) entry {
 	if e, known := t.items[key]; known || t.err != nil {
 		return e
 	}
-	keys := []string{key}
+	keys := append(make([]string, 0, len(t.hints)+2), key)
 	for _, hint := range t.hints {
 		if _, known := t.items[hint]; !known && hint != key {
 			keys = append(keys, hint)
@@ -141,18 +158,30 @@ func (t *Txn) fetch(key string) entry {
 		}
 	}
 	t.hints = t.hints[:0]
+	items := t.get(append(keys, undoKey))
+	if items == nil {
+		return entry{}
+	}
+	for i, key := range keys {
+		t.remember(key, entry{Item: items[i]})
+	}
+	if items[len(keys)].Live(t.Now()) {
+		t.restore(keys)
+	}
+	return t.items[key]
+}
+
+// get returns nil if it fails.
+func (t *Txn) get(keys []string) []store.Item {
 	items, err := t.store.Get(t.ctx, t.namespace, keys)
 	if err == nil && len(items) != len(keys) {
 		err = fmt.Errorf("the store gave %d items for %d keys", len(items), len(keys))
 	}
 	if err != nil {
 		t.Fail(err)
-		return entry{}
+		return nil
 	}
-	for i, item := range items {
-		t.remember(keys[i], entry{Item: item})
-	}
-	return t.items[key]
+	return items
 }
 
 func (t *Txn) remember(key string, e entry) {

@@ -67,7 +67,7 @@ func TestFourProcessesRaceForABudgetAndAnApproval(t *testing.T) {
 			w.await(t)
 		}
 
-		// Every process tries each of 20 approved actions, and refunds 0.7 after each.
+		// Three callers in every process try each of 20 approved actions, and refund 0.7 after each.
 		s := d.store(t)
 		engine := shopIn(t, s)
 		var actions []ladder.Action
@@ -78,7 +78,7 @@ func TestFourProcessesRaceForABudgetAndAnApproval(t *testing.T) {
 			actions = append(actions, closing, action("refund", "amount", 0.7))
 		}
 		for _, w := range workers {
-			w.give(t, job{actions, 1})
+			w.give(t, job{actions, 1, 3})
 		}
 
 		var all []result
@@ -97,10 +97,13 @@ func TestFourProcessesRaceForABudgetAndAnApproval(t *testing.T) {
 				t.Errorf("approval %d was spent %d times", i/2, runs[i])
 			}
 		}
-		if sum := counted(t, s); len(all) != 160 || refunds != 42 || sum.String() != "29.4" {
-			t.Errorf("in %d decisions, %d refunds ran and came to %v; want 160, 42 and 29.4, under a limit of 30", len(all), refunds, sum)
+		if sum := counted(t, s); len(all) != 480 || refunds != 42 || sum.String() != "29.4" {
+			t.Errorf("in %d decisions, %d refunds ran and came to %v; want 480, 42 and 29.4, under a limit of 30", len(all), refunds, sum)
 		}
 		newLedger().audit(t, s, all)
+		if entries := auditStore(t, s); entries != 520 {
+			t.Errorf("the audit went through %d entries, want 520", entries)
+		}
 	})
 }
 
@@ -110,7 +113,7 @@ func TestSIGKILLLosesNoDecision(t *testing.T) {
 		if testing.Short() {
 			kills = 10
 		}
-		endless := job{Rounds: 1 << 20, Actions: []ladder.Action{
+		endless := job{Rounds: 1 << 20, Callers: 4, Actions: []ladder.Action{
 			action("credit", "amount", 0.1), action("credit", "amount", 12.345), action("get_orders", "count", 1),
 		}}
 		random, books, returned := rand.New(rand.NewPCG(5, 0)), newLedger(), 0
@@ -138,6 +141,9 @@ func TestSIGKILLLosesNoDecision(t *testing.T) {
 			db := d.open(t)
 			books.audit(t, storeIn(t, db), w.results)
 			check(t, db.Close())
+		}
+		if entries := auditStore(t, d.store(t)); entries < int64(len(books.ids)) {
+			t.Errorf("the audit went through %d entries, and there are %d records", entries, len(books.ids))
 		}
 		t.Logf("%d kills: %d decisions returned, and %d are on record", kills, returned, len(books.ids))
 	})

@@ -5,11 +5,13 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rungs/rungs/ladder"
@@ -35,10 +37,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// A job is the actions that a worker decides, in order, so many times over.
+// A job is the actions that a worker decides, in order, so many times over. With
+// several callers each does so, and their commits go in groups.
 type job struct {
 	Actions []ladder.Action
 	Rounds  int
+	Callers int
 }
 
 // A result is a decision that has returned. The first has no ID, and says that
@@ -67,14 +71,24 @@ func work(ctx context.Context, target string) error {
 	if err != nil {
 		return err
 	}
-	results := json.NewEncoder(os.Stdout)
-	if err := results.Encode(result{}); err != nil {
+	if err := json.NewEncoder(os.Stdout).Encode(result{}); err != nil {
 		return err
 	}
 	var j job
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return err
 	}
+	var callers sync.WaitGroup
+	errs := make([]error, j.Callers)
+	for i := range errs {
+		callers.Go(func() { errs[i] = j.do(ctx, engine) })
+	}
+	callers.Wait()
+	return errors.Join(errs...)
+}
+
+func (j job) do(ctx context.Context, engine *ladder.Engine) error {
+	results := json.NewEncoder(os.Stdout) // which writes each line at once
 	for n := range j.Rounds * len(j.Actions) {
 		i := n % len(j.Actions)
 		decision, err := engine.Decide(ctx, j.Actions[i])
