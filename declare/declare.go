@@ -44,7 +44,7 @@ type Set struct {
 // New checks a Spec and compiles it. It keeps nothing that the caller can
 // change. Nothing may read effects, which only an engine's Observer gives.
 func New(spec Spec) (*Set, error) {
-	shared, err := load.Begin(handle.Get(&spec), &spec, nil, spec.check, spec.check)
+	shared, err := load.Begin(handle.Get(&spec.loading), &spec, nil, spec.check, spec.check)
 	if shared == nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func New(spec Spec) (*Set, error) {
 	if shared.Alone && declared.Reads("effects", "") {
 		return nil, fmt.Errorf("a fact %w", alone.ErrEffects)
 	}
-	handle.Set(s, declared)
+	s.compiled = handle.Of(declared)
 	return s, nil
 }
 

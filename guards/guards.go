@@ -35,7 +35,7 @@ type Set struct {
 // New checks a Spec and compiles it. It keeps nothing that the caller can
 // change. A guard may not read effects, which only an engine's Observer gives.
 func New(spec Spec) (*Set, error) {
-	shared, err := load.Begin(handle.Get(&spec), &spec, spec.Let, spec.check, spec.checkAlone)
+	shared, err := load.Begin(handle.Get(&spec.loading), &spec, spec.Let, spec.check, spec.checkAlone)
 	if shared == nil {
 		return nil, err
 	}
@@ -46,9 +46,7 @@ func New(spec Spec) (*Set, error) {
 	if shared.Alone && plans.Needs().Effects {
 		return nil, fmt.Errorf("a guard %w", alone.ErrEffects)
 	}
-	s := &Set{monitor: spec.Mode == severity.Monitor}
-	handle.Set(s, plans)
-	return s, nil
+	return &Set{handle.Of(plans), spec.Mode == severity.Monitor}, nil
 }
 
 // Decide takes the action through its guards, and it may run only if the

@@ -26,7 +26,7 @@ type Set struct{ compiled }
 // change. A rule may not read effect or effects, which only an engine's
 // Observer gives.
 func New(spec Spec) (*Set, error) {
-	shared, err := load.Begin(handle.Get(&spec), &spec, spec.Let, spec.check, spec.checkAlone)
+	shared, err := load.Begin(handle.Get(&spec.loading), &spec, spec.Let, spec.check, spec.checkAlone)
 	if shared == nil {
 		return nil, err
 	}
@@ -40,9 +40,7 @@ func New(spec Spec) (*Set, error) {
 			return nil, err
 		}
 	}
-	s := new(Set)
-	handle.Set(s, r)
-	return s, nil
+	return &Set{handle.Of(r)}, nil
 }
 
 // Decide judges the action, which may run only if the outcome's Proceed is true.

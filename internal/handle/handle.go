@@ -6,6 +6,9 @@ package handle
 // To holds a T.
 type To[T any] struct{ value T }
 
+// Of returns a To that holds value.
+func Of[T any](value T) To[T] { return To[T]{value} }
+
 func (h *To[T]) slot() *T { return &h.value }
 
 // A Carrier is a pointer to a struct that embeds a To.

@@ -38,7 +38,7 @@ func Form(s *Step) Test {
 			return o
 		}
 		for _, f := range s.Form {
-			if v := in.Action.Args[f.Name]; v != nil && !f.Shape.Fits(v) {
+			if v := in.Action.Args[f.Name]; v != nil && !f.Fits(v) {
 				return &Objection{Reason: fmt.Sprintf("args.%s must be %s.", f.Name, f.Shape), Misshapen: true, specific: true}
 			}
 		}

@@ -23,7 +23,11 @@ const (
 )
 
 // The effects of a guard, which package guards documents.
-const Block, Ask, Warn = "block", "ask", "warn"
+const (
+	Block = "block"
+	Ask   = "ask"
+	Warn  = "warn"
+)
 
 // A Step is a compiled guard.
 type Step struct {

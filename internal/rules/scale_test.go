@@ -37,3 +37,24 @@ func BenchmarkHolds(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkAllApply has rules that the index cannot rule out, and that are false.
+func BenchmarkAllApply(b *testing.B) {
+	env := expr.NewEnv(nil)
+	var entries []*Entry
+	for i := range 100 {
+		when, err := env.Condition(fmt.Sprint("args.amount > ", 1000+i), expr.InRule)
+		if err != nil {
+			b.Fatal(err)
+		}
+		e := &Entry{ID: fmt.Sprint("r", i), Level: []Level{HardBlock, Allow}[i%2], Actions: []string{"pay"}}
+		AddRow[[]string](e, nil, when)
+		entries = append(entries, e)
+	}
+	set := NewSet(entries, nil)
+	in := &expr.Input{Action: &record.Action{Name: "pay"}, Args: map[string]any{"amount": int64(5)}, Effects: make([]expr.Effect, 1)}
+	var e Evaluation
+	for b.Loop() {
+		set.Evaluate(in, nil, &e)
+	}
+}

@@ -11,11 +11,23 @@ const (
 	Informative     Level = "informative"
 	Allow           Level = "allow"
 
-	Enforce, Monitor, Disabled             = "enforce", "monitor", "disabled"
-	DefaultAllow, DefaultAsk, DefaultBlock = "allow", "ask", "block"
-	FallbackAsk, FallbackBlock             = "ask", "block"
-	PassAndReview, Hold                    = "pass_and_review", "hold"
-	ToPlatform, ToAgent, ToBoth            = "platform", "agent", "both"
+	Enforce  = "enforce"
+	Monitor  = "monitor"
+	Disabled = "disabled"
+
+	DefaultAllow = "allow"
+	DefaultAsk   = "ask"
+	DefaultBlock = "block"
+
+	FallbackAsk   = "ask"
+	FallbackBlock = "block"
+
+	PassAndReview = "pass_and_review"
+	Hold          = "hold"
+
+	ToPlatform = "platform"
+	ToAgent    = "agent"
+	ToBoth     = "both"
 )
 
 // Restricts reports whether a rule of this level can stop an action.

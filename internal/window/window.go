@@ -12,8 +12,13 @@ import (
 
 // The windows that have names.
 const (
-	Minute, Hour, Day, Week, Month = "minute", "hour", "day", "week", "month"
-	Session, Forever               = "session", "forever"
+	Minute  = "minute"
+	Hour    = "hour"
+	Day     = "day"
+	Week    = "week"
+	Month   = "month"
+	Session = "session"
+	Forever = "forever"
 )
 
 // Names lists the windows that have names.

@@ -84,7 +84,5 @@ func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, erro
 	for _, pattern := range patternOrder {
 		hash.Write([]byte("\x00" + pattern))
 	}
-	p := &Policy{text: string(text), version: "pv-" + hex.EncodeToString(hash.Sum(nil)[:16])}
-	handle.Set(p, z)
-	return p, nil
+	return &Policy{parts: handle.Of(z), text: string(text), version: "pv-" + hex.EncodeToString(hash.Sum(nil)[:16])}, nil
 }
