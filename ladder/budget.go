@@ -40,13 +40,13 @@ func hidesAmount(a *attempt, c *pipeline.Charge) bool {
 func charge(a *attempt, rec *record.Record) (charged []tickets.Charge) {
 	for i := range a.guards.Charges {
 		c := &a.guards.Charges[i]
-		window, add := accountOf(a, c).Spend()
-		line := record.Charge{Budget: c.Budget, Window: window, Monitored: c.Monitored}
+		receipt := c.Spend()
+		line := record.Charge{Budget: c.Budget, Window: receipt.Window, Monitored: c.Monitored}
 		if !hidesAmount(a, c) {
 			line.Amount = c.Amount.String()
 		}
 		rec.Charges = append(rec.Charges, line)
-		charged = append(charged, tickets.Charge{Line: line, Counter: add.Key, Amount: add.Amount, Expires: add.Expires})
+		charged = append(charged, tickets.Charge{Line: line, Counter: receipt.Counter, Amount: c.Amount, Expires: receipt.Expires})
 	}
 	return charged
 }

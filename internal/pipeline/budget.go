@@ -3,13 +3,10 @@ package pipeline
 import (
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/window"
 	"github.com/rungs/rungs/record"
 )
@@ -21,16 +18,24 @@ type Charge struct {
 	Per       any
 	Session   string
 	Monitored bool
-	// Spelt, if not nil, is Per with its email addresses as they were given.
-	Spelt  any
-	Window window.Window
-	Zone   *time.Location
+	// Aliases are other spellings of Per, for which format 1 kept counters of their own.
+	Aliases []any
+	Window  window.Window
+	Zone    *time.Location
 
 	Amount, Limit record.Amount
 	// Over means that the charge passes the limit, and the guard's effect lets it.
 	Over bool
 	// AmountFrom, LimitFrom and PerFrom list what those were worked out from.
 	AmountFrom, LimitFrom, PerFrom []*expr.Path
+	// Spend is the Balance's.
+	Spend func() Receipt
+}
+
+// A Receipt says where a charge went, so that it can be given back.
+type Receipt struct {
+	Window, Counter string
+	Expires         time.Time
 }
 
 // A Balance is how a budget stands, before a charge.
@@ -41,6 +46,8 @@ type Balance struct {
 	Until time.Time
 	// Sensitive means that the figures would give a sensitive value away.
 	Sensitive bool
+	// Spend makes the charge, as it stands by then, part of the host's commit.
+	Spend func() Receipt
 }
 
 // A Budget limits the sum of what is let through.
@@ -66,7 +73,7 @@ func (b *Budget) Test(r *Run, in *expr.Input) *Objection {
 		return undecided(doubt)
 	}
 	balance := r.host.Balance(&c)
-	c.Over = balance.Used.Add(c.Amount).Compare(c.Limit) > 0
+	c.Spend, c.Over = balance.Spend, balance.Used.Add(c.Amount).Compare(c.Limit) > 0
 	// A monitored budget counts as it would if enforced: not what it would refuse.
 	counts := !c.Over || b.Step.Effect != Block
 	if counts && !slices.ContainsFunc(r.Charges, func(o Charge) bool { return o.Budget == c.Budget && o.Monitored == c.Monitored }) {
@@ -98,8 +105,8 @@ func (p *Plan) Accounts(in *expr.Input) iter.Seq[Charge] {
 func (b *Budget) account(in *expr.Input) (c Charge, doubt *expr.Doubt) {
 	c = Charge{Budget: b.Step.Reusable, Session: in.Action.Session, Monitored: b.Step.monitored(), Window: b.Window, Zone: b.Zone}
 	if b.Per != nil {
-		c.Per, doubt = b.Per.Value(in)
-		c.PerFrom, c.Spelt = b.Per.Paths(), b.asSpelt(c.Per, in)
+		c.Per, c.Aliases, doubt = perOf(b.Per, in)
+		c.PerFrom = b.Per.Paths()
 	}
 	if b.Window.Name == window.Session && c.Session == "" {
 		doubt = doubt.Join(&expr.Doubt{Missing: []string{"session"}})
@@ -122,32 +129,4 @@ func (b *Budget) figure(name string, x *expr.Expr, fixed record.Amount, in *expr
 		doubt = &expr.Doubt{Error: fmt.Sprintf("the %s for the budget %s%s %v", name, b.Step.Reusable, from, err)}
 	}
 	return amount, x.Paths(), doubt
-}
-
-// asSpelt returns per with its email addresses in the letter case in which they
-// came, if that makes another value.
-func (b *Budget) asSpelt(per any, in *expr.Input) any {
-	args, argsDiffer := respell(in.Args, in.Action.Args, b.Per.Paths())
-	facts, factsDiffer := respell(in.Facts, in.Action.Facts, b.Per.Paths())
-	if !argsDiffer && !factsDiffer {
-		return nil
-	}
-	given := *in
-	given.Args, given.Facts = args, facts
-	if spelt, doubt := b.Per.Value(&given); doubt == nil && !jsonvalue.Equal(spelt, per) {
-		return spelt
-	}
-	return nil
-}
-
-func respell(read, given map[string]any, paths []*expr.Path) (values map[string]any, differ bool) {
-	for _, path := range paths {
-		lower, _ := read[path.Name].(string)
-		text, _ := given[path.Name].(string)
-		if text != lower && strings.EqualFold(text, lower) {
-			read, differ = maps.Clone(read), true
-			read[path.Name] = text
-		}
-	}
-	return read, differ
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/rungs/rungs/internal/window"
 	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/ladder/store"
-	"github.com/rungs/rungs/record"
 )
 
 // An Account is one budget's counters for one value of its per, in one Txn.
@@ -23,64 +22,73 @@ type Account struct {
 
 // Prefetch asks that the account's counters come with the next read.
 func (a Account) Prefetch() {
-	if a.Window.Span > 0 {
-		a.Txn.Prefetch(a.sliding().keys...)
-	} else {
-		a.Txn.Prefetch(a.ownKeys()...)
-	}
+	a.Txn.Prefetch(a.keys(a.slot())...)
 	a.Txn.Prefetch(a.historyKey())
 }
 
-// Balance returns what counts against the limit now.
+// Balance returns what counts against the limit now. Its Spend adds the charge to
+// the commit, within the limit unless the charge is by then Over.
 func (a Account) Balance() pipeline.Balance {
-	if a.Window.Span > 0 {
-		return a.sliding().balance()
-	}
-	own, others := a.calendar()
-	return pipeline.Balance{Used: a.Txn.Peek(own).Count.Add(others), Until: a.slot().End}
-}
+	slot := a.slot()
+	keys := a.keys(slot)
+	a.Txn.Prefetch(keys...)
+	uses, stored := a.history()
 
-// Spend adds the charge to the commit, within its limit unless it is Over. It
-// returns the name of the window, and the add that a cancellation takes back.
-func (a Account) Spend() (slot string, add store.Add) {
-	add = store.Add{Amount: a.Amount, Expires: a.Txn.Now().Add(a.Window.Life())}
+	var b pipeline.Balance
+	var adds func() []store.Add
 	if a.Window.Span > 0 {
-		add.Key = a.sliding().fence()
+		b, adds = a.sliding(keys, uses)
 	} else {
-		own, others := a.calendar()
-		add.Key, add.Limit, add.Limited = own, a.Limit.Add(others.Neg()), !a.Over
+		b, adds = a.calendar(slot, keys, uses)
 	}
-	a.Txn.Add(add)
-	a.remember()
-	return a.slot().Name, add
+	b.Spend = func() pipeline.Receipt {
+		all := adds()
+		for _, add := range all {
+			a.Txn.Add(add)
+		}
+		a.remember(uses, stored)
+		return pipeline.Receipt{Window: slot.Name, Counter: all[0].Key, Expires: all[0].Expires}
+	}
+	return b
 }
 
 func (a Account) slot() window.Slot { return a.Window.At(a.Txn.Now().In(a.Zone)) }
 
-// calendar returns the key of the current counter of a window that does not
-// slide, and what other counters add to it.
-func (a Account) calendar() (own string, others record.Amount) {
-	keys := a.ownKeys()
-	a.Txn.Prefetch(keys...)
-	start := a.slot().Start
-	if a.Window.Name == window.Session {
-		start = a.Txn.Now().Add(-24 * time.Hour) // or what all sessions once spent would weigh on each for good
+// keys returns those of the counters that the current window reads.
+func (a Account) keys(slot window.Slot) []string {
+	if a.Window.Span > 0 {
+		return a.slidingKeys()
 	}
-	others = a.carried(start, keys)
+	return a.calendarKeys(slot)
+}
+
+// calendar is for a window that does not slide, and so has one counter.
+func (a Account) calendar(slot window.Slot, keys []string, uses []use) (pipeline.Balance, func() []store.Add) {
+	if a.Window.Name == window.Session {
+		slot.Start = a.Txn.Now().Add(-24 * time.Hour) // or what all sessions once spent would weigh on each for good
+	}
+	others := a.carried(uses, slot.Start, keys)
 	for _, key := range keys[1:] {
 		others = others.Add(a.Txn.Peek(key).Count)
 	}
-	return keys[0], others
+	return pipeline.Balance{Used: a.Txn.Peek(keys[0]).Count.Add(others), Until: slot.End}, func() []store.Add {
+		add := a.add(keys[0], a.Window.Life())
+		add.Limit, add.Limited = a.Limit.Add(others.Neg()), !a.Over
+		return []store.Add{add}
+	}
 }
 
-// ownKeys returns the key of the current counter, and then that of the one which
-// format 1 may have kept for an email address as it is spelt.
-func (a Account) ownKeys() []string {
-	slot := a.slot().Name
-	if a.Spelt == nil {
-		return []string{a.key(a.Per, slot)}
+func (a Account) add(key string, life time.Duration) store.Add {
+	return store.Add{Key: key, Amount: a.Amount, Expires: a.Txn.Now().Add(life)}
+}
+
+// calendarKeys returns the key of a slot's counter, and then those of its aliases.
+func (a Account) calendarKeys(slot window.Slot) []string {
+	keys := []string{a.key(a.Per, slot.Name)}
+	for _, alias := range a.Aliases {
+		keys = append(keys, a.key(alias, slot.Name))
 	}
-	return []string{a.key(a.Per, slot), a.key(a.Spelt, slot)}
+	return keys
 }
 
 func (a Account) key(per any, slot string) string {

@@ -48,10 +48,11 @@ func (b *bank) account(now time.Time, amount int64) budgets.Account {
 // prepare decides, and returns what is left to commit, or nil for a refusal.
 func (b *bank) prepare(now time.Time, amount int64) *state.Txn {
 	a := b.account(now, amount)
-	if a.Balance().Used.Add(a.Amount).Compare(a.Limit) > 0 {
+	balance := a.Balance()
+	if balance.Used.Add(a.Amount).Compare(a.Limit) > 0 {
 		return nil
 	}
-	a.Spend()
+	balance.Spend()
 	return a.Txn
 }
 
@@ -210,7 +211,7 @@ func TestCountersOfFormat1StillCount(t *testing.T) {
 		if err := b.store.Commit(t.Context(), "z", store.Commit{Now: friday, Adds: []store.Add{old("ann@shop.example"), old("Ann@shop.example")}}); err != nil {
 			t.Fatal(err)
 		}
-		b.charge.Per, b.charge.Spelt = "ann@shop.example", "Ann@shop.example"
+		b.charge.Per, b.charge.Aliases = "ann@shop.example", []any{"Ann@shop.example"}
 		if b.spend(friday, 2) || !b.spend(friday, 1) || b.used(friday) != 5 {
 			t.Errorf("under the window %s, %d is used", text, b.used(friday))
 		}
@@ -226,8 +227,7 @@ func BenchmarkSpend(b *testing.B) {
 				a := budgets.Account{Txn: new(state.Txn), Charge: &pipeline.Charge{Window: w, Zone: time.UTC}}
 				a.Txn.Begin(b.Context(), memory, "z", friday)
 				a.Prefetch()
-				a.Balance()
-				a.Spend()
+				a.Balance().Spend()
 				if err := a.Txn.Commit(); err != nil {
 					b.Fatal(err)
 				}

@@ -47,9 +47,8 @@ func (a Account) isCurrent(u use) bool { return u.Window == a.Window && u.Zone =
 
 // remember notes the current window. The write expects no version, so it makes no
 // conflict: an entry that a race loses is put back by its next charge.
-func (a Account) remember() {
+func (a Account) remember(uses []use, stored bool) {
 	now := a.Txn.Now()
-	uses, stored := a.history()
 	if at := slices.IndexFunc(uses, a.isCurrent); stored && at >= 0 && !uses[at].Until.Before(now) {
 		return
 	}
@@ -59,9 +58,8 @@ func (a Account) remember() {
 
 // carried returns what the budget's other windows still hold, in the counters
 // that were last charged at or after start. It leaves out the keys in own.
-func (a Account) carried(start time.Time, own []string) (sum record.Amount) {
-	uses, _ := a.history()
-	uses = slices.DeleteFunc(uses, func(u use) bool { return a.isCurrent(u) || u.Until.Before(start) })
+func (a Account) carried(uses []use, start time.Time, own []string) (sum record.Amount) {
+	uses = slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return a.isCurrent(u) || u.Until.Before(start) })
 	if len(uses) == 0 {
 		return sum
 	}
@@ -100,13 +98,10 @@ func (a Account) keysOf(u use, start time.Time) (keys []string) {
 	}
 	for t := now; !t.Before(start) && !u.Until.Before(start); {
 		slot := u.Window.At(t.In(zone))
-		key := a.key(a.Per, slot.Name)
 		if u.Window.Span > 0 {
-			key = slotKey(key, u.Window.Number(t))
-		}
-		keys = append(keys, key)
-		if a.Spelt != nil && u.Window.Span == 0 {
-			keys = append(keys, a.key(a.Spelt, slot.Name))
+			keys = append(keys, slotKey(a.key(a.Per, slot.Name), u.Window.Number(t)))
+		} else {
+			keys = append(keys, a.calendarKeys(slot)...)
 		}
 		if slot.Start.IsZero() || slot.Start.After(t) {
 			break
