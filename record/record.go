@@ -158,7 +158,8 @@ const (
 // A Charge is what a decision added to a budget.
 type Charge struct {
 	Budget string `json:"budget"`
-	// Window is the calendar window, such as 2027-01-15, or "session".
+	// Window is a calendar window such as 2027-01-15 or 2027-W02, a sliding span
+	// such as 1m0s, session or forever.
 	Window string `json:"window"`
 	// Amount is a decimal. It is empty when it comes from a sensitive value.
 	Amount    string `json:"amount,omitempty"`
