@@ -9,6 +9,9 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
+// defaults names three actions, each after its default.
+var defaults = []string{"allow", "ask", "block"}
+
 // A variant is a rule of one severity whose condition comes out in one way.
 type variant struct {
 	severity, fallback string
@@ -33,7 +36,7 @@ func variants() (all []variant) {
 }
 
 func (v variant) rule(id string) rule {
-	r := rule{ID: id, Statement: "So.", Severity: v.severity}
+	r := rule{ID: id, Statement: "So.", Severity: v.severity, Actions: defaults}
 	if r.restricts() && v.severity != "absolute_ban" || v.fallback == "block" {
 		r.Fallback = v.fallback
 	}
@@ -116,7 +119,7 @@ func sixLines(rules []numbered, byDefault string) (line int, want outcome) {
 // The principal's roles then pick a combination, and the action's name a default.
 func TestEveryCombinationOfFourRules(t *testing.T) {
 	const most = 4
-	all, defaults := variants(), []string{"allow", "ask", "block"}
+	all := variants()
 	z := &zone{
 		Zone: "z", Ask: asking{Behavior: "hold"}, Facts: map[string]fact{"safe": {shape: shape{Type: "bool"}, Ask: "Is it safe?"}},
 		Targets: map[string]target{}, Policies: []group{{ID: "p"}}, Actions: map[string]declared{},

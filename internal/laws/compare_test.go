@@ -30,6 +30,11 @@ func TestMain(m *testing.M) {
 // or nothing. It takes one scenario for every so many of -steps.
 func forAll(t *testing.T, every, length int, property func(scenario) string) {
 	t.Helper()
+	forAllOf(t, dice.scenario, every, length, property)
+}
+
+func forAllOf(t *testing.T, draw func(dice, int) scenario, every, length int, property func(scenario) string) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("with -short, rapid makes too few runs to reach everything")
 	}
@@ -41,7 +46,7 @@ func forAll(t *testing.T, every, length int, property func(scenario) string) {
 		if failed != nil {
 			return
 		}
-		s := rapid.Custom(func(t *rapid.T) scenario { return dice{t}.scenario(length) }).Draw(t, "")
+		s := rapid.Custom(func(t *rapid.T) scenario { return draw(dice{t}, length) }).Draw(t, "")
 		if _, err := load(s.Policy); err != nil {
 			t.Fatalf("a generated policy does not load: %v", err)
 		}
@@ -99,6 +104,7 @@ func kindOf(s step) string { return strings.Split(text(s), `"`)[1] }
 func TestEngineAgreesWithModel(t *testing.T) {
 	reached := map[string]int{}
 	forAll(t, stepsPerScenario, stepsPerScenario, func(s scenario) string { return compare(s, reached) })
+	forAllOf(t, dice.heldScenario, 3*stepsPerScenario, stepsPerScenario, func(s scenario) string { return compare(s, reached) })
 	t.Log(reached)
 	for _, name := range []string{
 		"allowed", "blocked", "approval_required",
@@ -107,7 +113,7 @@ func TestEngineAgreesWithModel(t *testing.T) {
 		"rung rule", "rung classifier", "rung declaration", "rung fallback",
 		"phase 1", "phase 2", "phase 3", "phase 4", "phase 5", "phase 6", "phase 7", "phase 8",
 		"guessed_kind", "warning", "verified", "contradicted", "self_assessed", "admitted", "unverified",
-		"review", "degraded", "exception", "override", "approved", "repeat",
+		"review", "degraded", "exception", "override", "approved", "confirmed", "repeat",
 		"step report", "step answer", "step override", "step revoke", "step swap", "step host", "step advance",
 	} {
 		if reached[name] == 0 {

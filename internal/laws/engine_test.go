@@ -24,10 +24,17 @@ type rig struct {
 	host   host
 	now    time.Time
 
-	calls                      []string
-	passed, reviews, overrides []string
-	refusals                   int
-	last                       ladder.Decision
+	calls, fetched, reviews, overrides []string
+	passed                             []passed
+	open                               []ladder.Review
+	refusals                           int
+	last                               ladder.Decision
+}
+
+// A passed is an attempt that was let through.
+type passed struct {
+	decision string
+	action   ladder.Action
 }
 
 func newRig(s scenario, more ...ladder.Option) (*rig, error) {
@@ -57,10 +64,16 @@ func (r *rig) options() []ladder.Option {
 	options := []ladder.Option{
 		ladder.WithStore(store.NewMemory()),
 		ladder.WithClock(ladder.ClockFunc(func() time.Time { return r.now })),
-		ladder.WithObserver(ladder.ObserverFunc(func(_ context.Context, a ladder.Action) (ladder.Observation, error) {
-			seen := r.host.Observer[a.Name]
+		ladder.WithDigestKey([]byte("sixteen or more bytes")),
+	}
+	for name, abilities := range agents {
+		options = append(options, ladder.WithAgent(name, abilities))
+	}
+	if r.host.Observer != nil {
+		options = append(options, ladder.WithObserver(ladder.ObserverFunc(func(_ context.Context, a ladder.Action) (ladder.Observation, error) {
+			seen := r.host.observe(a)
 			return ladder.Observation{Effects: slices.Clone(seen.Effects), Facts: merged(seen.Facts)}, seen.Fails.act()
-		})),
+		})))
 	}
 	if r.host.Classifier != nil {
 		options = append(options, ladder.WithClassifier(ladder.ClassifierFunc(func(_ context.Context, a ladder.Action) (string, error) {
@@ -69,7 +82,8 @@ func (r *rig) options() []ladder.Option {
 	}
 	for name := range r.host.Check {
 		options = append(options, ladder.WithCheck(name, func(_ context.Context, call ladder.Call) error {
-			if r.calls = append(r.calls, name); r.host.Check[name] == "refuse" {
+			r.calls = append(r.calls, name)
+			if r.host.Check[name] == "refuse" {
 				return r.refusal(call.Action)
 			}
 			return r.host.Check[name].act()
@@ -80,6 +94,13 @@ func (r *rig) options() []ladder.Option {
 			r.calls = append(r.calls, name)
 			value, _ := r.host.Update[name].value()
 			return value, r.host.Update[name].act()
+		}))
+	}
+	for name := range r.host.Facts {
+		options = append(options, ladder.WithFact(name, func(context.Context, ladder.Call) (any, error) {
+			r.fetched = append(r.fetched, name)
+			value, _ := r.host.Facts[name].value()
+			return value, r.host.Facts[name].act()
 		}))
 	}
 	for name := range r.host.Smart {
@@ -96,7 +117,7 @@ func (r *rig) options() []ladder.Option {
 
 // refusal quotes each part of the action in turn.
 func (r *rig) refusal(a ladder.Action) error {
-	parts := []any{a.Args["note"], a.Facts["memo"], a.Principal.Attrs["note"], a.Reply, a.Declaration["note"]}
+	parts := []any{a.Args["note"], a.Facts["memo"], a.Principal.Attrs["note"], a.Reply, a.Declaration["note"], a.Args["pin"], planted}
 	r.refusals++
 	return ladder.Refusal(fmt.Sprint(parts[r.refusals%len(parts)]))
 }
@@ -124,14 +145,15 @@ func (r *rig) do(s step) outcome {
 		}
 		out.Open = append(out.Open, showReview(r.number(review.ID), grounds, review.Roles, review.Awaiting))
 	}
-	out.Err = out.Err || err != nil
+	r.open, out.Err = open, out.Err || err != nil
 	return out
 }
 
 func (r *rig) call(s step) (out outcome) {
 	ctx := context.Background()
 	var err error
-	switch r.calls = nil; {
+	r.calls, r.fetched = nil, nil
+	switch {
 	case s.Decide != nil:
 		out, err = r.outcome(r.engine.Decide(ctx, *s.Decide))
 	case s.Check != nil:
@@ -139,14 +161,7 @@ func (r *rig) call(s step) (out outcome) {
 	case s.Preview != nil:
 		out, err = r.outcome(r.engine.Preview(ctx, *s.Preview))
 	case s.Report != nil:
-		id, _ := back(r.passed, s.Report.Back)
-		ending := ladder.Done
-		if s.Report.Failed {
-			ending = ladder.Failed
-		} else if s.Report.Cancelled {
-			ending = ladder.Cancelled
-		}
-		err = r.engine.Report(ctx, ladder.Report{Decision: id, Outcome: ending, Result: s.Report.Result})
+		err = r.engine.Report(ctx, r.report(*s.Report))
 	case s.Answer != nil:
 		id, _ := back(r.reviews, s.Answer.Back)
 		err = r.engine.Answer(ctx, id, ladder.Answer{By: s.Answer.By, Approve: s.Answer.Approve, Reach: ladder.Reach(s.Answer.Reach)})
@@ -163,13 +178,33 @@ func (r *rig) call(s step) (out outcome) {
 	default:
 		r.now = r.now.Add(time.Duration(s.Advance))
 	}
+	if out.letThrough() {
+		r.passed = append(r.passed, passed{r.last.ID, *s.action()})
+	}
 	out.Err = err != nil
 	return out
 }
 
+func (r *rig) report(on report) ladder.Report {
+	p, _ := back(r.passed, on.Back)
+	report := ladder.Report{Decision: p.decision, Outcome: ladder.Done, Result: on.Result}
+	if on.Failed {
+		report.Outcome = ladder.Failed
+	} else if on.Cancelled {
+		report.Outcome = ladder.Cancelled
+	}
+	if on.ByID && p.action.ID != "" {
+		report.Decision, report.Session, report.ID = "", p.action.Session, p.action.ID
+		if !on.Anonymous {
+			report.Principal = p.action.Principal.ID
+		}
+	}
+	return report
+}
+
 func (r *rig) grant(ctx context.Context, o *override) error {
 	id, err := r.engine.Override(ctx, ladder.Override{
-		Rules: o.Rules, Scope: o.Scope, Principal: o.Principal, Resource: o.Resource, For: time.Duration(o.For), By: "owner", Reason: "Needed.",
+		Rules: o.Rules, Scope: o.Scope, Principal: o.Principal, Resource: o.Resource, For: time.Duration(o.For), By: o.By, Reason: "Needed.",
 	})
 	if err == nil {
 		r.overrides = append(r.overrides, id)
@@ -190,7 +225,7 @@ func (r *rig) outcome(d ladder.Decision, err error) (outcome, error) {
 	out := outcome{
 		Verdict: string(d.Verdict), Next: string(d.Next), Rule: d.Rule, Rung: string(d.Rung), Phase: d.Phase,
 		Args: wholeNumbers(d.Args), Identifiers: d.Identifiers, Would: *cmp.Or(d.Would, &record.Would{}),
-		Calls: r.calls, Review: r.number(d.Review),
+		Calls: r.calls, Fetched: r.fetched, Review: r.number(d.Review),
 	}
 	for _, flag := range d.Flags {
 		out.Flags = append(out.Flags, string(flag))
@@ -211,9 +246,7 @@ func (r *rig) outcome(d ladder.Decision, err error) (outcome, error) {
 		err = cmp.Or(err, json.Unmarshal([]byte(d.Record), &cited))
 		out.Cited = cited.IDs
 	}
-	if d.LetThrough() && !d.Has(record.FlagRepeat) {
-		r.passed = append(r.passed, d.ID)
-	}
+	out.Repeats = slices.IndexFunc(r.passed, func(p passed) bool { return p.decision == d.ID }) + 1
 	return out, err
 }
 

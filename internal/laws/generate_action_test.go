@@ -26,7 +26,7 @@ func (d dice) action() record.Action {
 		Name: pick(d, "pay", "pay", "pay.out", "send"), Resource: pick(d, "a", "a", "b", ""),
 		Principal: record.Principal{
 			ID: pick(d, "ann", "bob"), Roles: pick(d, []string{"clerk"}, []string{"clerk"}, []string{"clerk", "lead"}, nil), Attrs: map[string]any{},
-			OnBehalfOf: rarely(d, 8, &record.Principal{ID: "cat", Roles: []string{"clerk"}}, &record.Principal{ID: "dan"}),
+			OnBehalfOf: rarely(d, 3, &record.Principal{ID: "cat", Roles: []string{"clerk"}}, &record.Principal{ID: "dan", Roles: rarely(d, 2, []string{"lead"})}),
 		},
 		Args: map[string]any{}, Facts: map[string]any{},
 		SetBy: map[string]record.Source{"iban": record.ByPerson, "contact": record.ByPerson},
@@ -42,6 +42,10 @@ func (d dice) action() record.Action {
 	if d.oneIn(2) {
 		d.value(a.Args, "env", "Live", "test", "live")
 	}
+	if d.oneIn(2) {
+		d.value(a.Args, "note", 0, "soon", "now")
+		d.value(a.Facts, "total", "much", 250, 90000)
+	}
 	if !d.oneIn(4) {
 		d.value(a.Facts, "vip", "yes", true, false)
 	}
@@ -55,6 +59,14 @@ func (d dice) action() record.Action {
 		a.Scope[pick(d, "region", "planet")] = "mars"
 	case 5, 6, 7, 8, 9:
 		a.Facts[pick(d, "approved", "approved", "safe", "unheard")] = d.oneIn(2)
+	case 15, 16:
+		a.Name = pick(d, "Pay", "PAY.out", "Send")
+	case 17:
+		a.Principal.ID = "Ann"
+	case 18:
+		a.Principal.Roles = []string{"Clerk", "LEAD"}
+	case 19:
+		a.Args["Tag"] = "a"
 	case 10, 11, 12, 13, 14:
 		a.SetBy[pick(d, "tag", "tag", "iban")] = record.ByHost
 	}
@@ -62,13 +74,17 @@ func (d dice) action() record.Action {
 }
 
 func (d dice) agent() string {
-	return pick(d, "", "claude-code", "claude-code", "claude-code", pick(d, "cline", "new-agent"), "codex-cli", "cursor", pick(d, "devin", "opencode"))
+	return pick(d, "", "claude-code", "claude-code", "claude-code", pick(d, "cline", "new-agent", "codex-cli", "cursor"), "one-shot", "one-shot", "dialog")
 }
 
 // vary changes one thing, to try what an answer or an approval is bound to.
 func (d dice) vary(a record.Action) record.Action {
 	other := d.action()
-	switch d.below(12) {
+	switch d.below(16) {
+	case 10, 11:
+		a.Facts = merged(a.Facts, map[string]any{"total": pick[any](d, 250, 90000, nil)})
+	case 12:
+		a.Args = merged(a.Args, map[string]any{"note": pick[any](d, "soon", "now", nil)})
 	case 8, 9:
 		a.Principal.Roles, a.Principal.Attrs = other.Principal.Roles, other.Principal.Attrs
 	case 0:
@@ -98,6 +114,7 @@ func (d dice) vary(a record.Action) record.Action {
 // retry is the same action with another id and other answers.
 func (d dice) retry(a record.Action) record.Action {
 	a.ID, a.Reply, a.Declaration = rarely(d, 3, "c1", "c2"), "", nil
+	a.ConfirmedBy = rarely(d, 4, "cat", "dan")
 	if d.oneIn(4) {
 		return a
 	}
@@ -119,21 +136,24 @@ func (d dice) report() *report {
 	d.value(r.Result, "approved", "yes", true, true, false)
 	d.value(r.Result, "vip", 1, true, false)
 	d.value(r.Result, "env", "moon", "test", "live")
-	r.Cancelled = d.oneIn(6)
-	r.Failed = !r.Cancelled && d.oneIn(8)
+	d.value(r.Result, "ticket", "", "T1", "T1", "T2")
+	r.Cancelled = d.oneIn(5)
+	r.Failed = !r.Cancelled && d.oneIn(5)
+	r.ByID = d.oneIn(3)
+	r.Anonymous = r.ByID && d.oneIn(2)
 	return r
 }
 
 func (d dice) reviewer() record.Principal {
 	return record.Principal{
-		ID:    pick(d, "eve", "eve", "eve", "fay", "fay", "fay", "ann", "cat"),
+		ID:    pick(d, "eve", "eve", "eve", "fay", "fay", "fay", pick(d, "ann", "ANN", " bob"), pick(d, "cat", "Cat ")),
 		Roles: pick(d, []string{"lead", "finance"}, []string{"lead"}, []string{"finance"}, nil),
 	}
 }
 
 func (d dice) override(z *zone) *override {
 	o := &override{
-		For:   duration(pick(d, time.Hour, 2*day)),
+		For: duration(pick(d, time.Hour, 2*day)), By: pick(d, "owner", "owner", "owner", pick(d, "ann", "Bob ")),
 		Scope: rarely(d, 2, map[string]string{"region": "eu"}), Principal: rarely(d, 2, "ann", "bob"), Resource: rarely(d, 3, "a", "b"),
 	}
 	for _, g := range z.Policies {
@@ -159,6 +179,7 @@ func (d dice) host() host {
 	h := host{
 		Check:  map[string]standIn{"stock": mostly("pass", "refuse", "fail", "panic"), "credit": pick[standIn](d, "pass", "refuse")},
 		Update: map[string]standIn{"quote": mostly(pick[standIn](d, "1", "4"), "3", "free", "fail", "panic"), "estimate": "2"},
+		Facts:  map[string]standIn{"total": mostly(pick[standIn](d, "250", "90000"), "none", "none", "much", "fail", "panic")},
 		Smart:  map[string]standIn{"fraudModel": mostly("pass", "ask", "refuse", "fail"), "injectModel": mostly("pass", "ask", "refuse", "panic")},
 	}
 	if d.oneIn(2) {
@@ -169,21 +190,30 @@ func (d dice) host() host {
 	}
 	h.Observer = map[string]observation{}
 	for _, name := range actionNames {
-		o := observation{Facts: rarely(d, 8, map[string]any{"vip": true}, map[string]any{"safe": false})}
-		for range rarely(d, 3, 1, 2, 3) {
-			e := record.Effect{Kind: pick(d, "write", "read", "delete", ""), Resource: pick(d, "a", "b"), Program: pick(d, "rm", "ls")}
-			switch e.Unreadable = rarely(d, 6, record.FieldProgram, record.FieldResource); e.Unreadable {
-			case record.FieldProgram:
-				e.Program = ""
-			case record.FieldResource:
-				e.Resource = ""
-			}
-			o.Effects = append(o.Effects, e)
+		seen := d.observation()
+		if d.oneIn(3) {
+			seen.Costly = new(d.observation())
 		}
-		if d.oneIn(32) {
-			o = observation{Fails: pick[standIn](d, "fail", "panic")}
-		}
-		h.Observer[name] = o
+		h.Observer[name] = seen
 	}
 	return h
+}
+
+func (d dice) observation() observation {
+	if d.oneIn(32) {
+		return observation{Fails: pick[standIn](d, "fail", "panic")}
+	}
+	o := observation{Facts: rarely(d, 8, map[string]any{"vip": true}, map[string]any{"safe": false})}
+	for range rarely(d, 3, 1, 2, 3) {
+		e := record.Effect{Kind: pick(d, "write", "read", "delete", ""), Resource: pick(d, "a", "b"), Program: pick(d, "rm", "ls")}
+		e.Unreadable = rarely(d, 6, record.FieldProgram, record.FieldResource)
+		switch e.Unreadable {
+		case record.FieldProgram:
+			e.Program = ""
+		case record.FieldResource:
+			e.Resource = ""
+		}
+		o.Effects = append(o.Effects, e)
+	}
+	return o
 }

@@ -1,6 +1,8 @@
 package laws
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rungs/rungs/record"
@@ -17,14 +19,33 @@ type history struct {
 	last    outcome
 }
 
-func (d dice) scenario(steps int) scenario {
-	h := history{dice: d, scenario: scenario{Policy: d.zone(), Host: d.host()}, current: d.action()}
+func (d dice) scenario(steps int) scenario { return d.history(d.zone(), steps) }
+
+// heldScenario has a policy that seldom blocks, and mostly waits for a person.
+func (d dice) heldScenario(steps int) scenario {
+	z := d.zone()
+	z.Mode, z.Default, z.Ask.Behavior, z.Policies = "", "allow", "hold", z.Policies[:1]
+	z.Actions["pay*"] = declared{Guards: []guard{
+		{Approval: pick(d, &approval{}, &approval{By: "on_behalf_of"}, d.approval()), When: rarely(d, 2, pick(d, plainAtoms...), &cond{Op: "!=", Path: "facts.vip", Value: false})},
+		{Require: &cond{Op: ">", Path: "facts.sent", Value: 3}, Effect: "warn", Mode: pick(d, "", "disabled")},
+		{Update: map[string]string{"fee": "quote"}, Mode: pick(d, "", "disabled")},
+	}}
+	return d.history(z, steps)
+}
+
+func (d dice) history(z *zone, steps int) scenario {
+	h := history{dice: d, scenario: scenario{Policy: z, Host: d.host()}, current: d.action()}
+	if d.oneIn(3) && !z.needsObserver() {
+		h.Host.Observer = nil
+	}
 	h.model, h.few = newModel(h.scenario), []record.Action{h.current, d.vary(h.current), d.action()}
 	for len(h.Steps) < steps {
 		h.next()
 	}
 	return h.scenario
 }
+
+func (z *zone) needsObserver() bool { return strings.Contains(text(z), "effect.program") }
 
 func (h *history) add(s step) {
 	h.Steps = append(h.Steps, s)
@@ -39,7 +60,13 @@ func (h *history) next() {
 	d := h.dice
 	switch n := d.below(64); {
 	case n < 1 || n < 12 && h.last.Review != 0:
-		h.add(step{Answer: &answer{By: d.reviewer(), Approve: !d.oneIn(4), Reach: rarely(d, 4, "zone", "similar"), Back: rarely(d, 8, 1, 2)}})
+		by := d.reviewer()
+		if r, _ := back(h.model.reviews, 0); r != nil && r.unconfirmed && !d.oneIn(4) {
+			by = record.Principal{ID: r.confirmer}
+		}
+		h.add(step{Answer: &answer{By: by, Approve: !d.oneIn(4), Reach: rarely(d, 3, reaches...), Back: rarely(d, 8, 1, 2)}})
+	case n < 20 && slices.Contains(h.last.Flags, "approved"):
+		h.add(step{Report: d.report()})
 	case n < 46:
 		h.attempt()
 	case n < 49:
@@ -54,10 +81,13 @@ func (h *history) next() {
 	case n < 56:
 		h.add(step{Revoke: true})
 	case n < 57:
-		h.add(step{Swap: d.revise(h.model.zone)})
+		if z := d.revise(h.model.zone); h.Host.Observer != nil || !z.needsObserver() {
+			h.add(step{Swap: z})
+		}
 	case n < 60:
 		other := d.host()
-		if other.Classifier = h.Host.Classifier; d.oneIn(2) {
+		other.Classifier = h.Host.Classifier
+		if h.Host.Observer == nil || d.oneIn(2) {
 			other.Observer = h.model.host.Observer
 		}
 		h.add(step{Host: &other})

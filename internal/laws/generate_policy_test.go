@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"pgregory.net/rapid"
 )
@@ -48,7 +47,10 @@ var (
 		{Op: "==", Path: "args.tag", Value: "a"}, {Op: "!=", Path: "args.tag", Value: "b"}, {Op: "has", Path: "args.tag"},
 		{Op: "==", Path: "facts.vip", Value: true}, {Op: "==", Path: "scope.region", Value: "eu"},
 		{Op: ">", Path: "principal.attrs.level", Value: 1}, {Op: "in", Path: "principal.roles", Value: "lead"},
-		{Op: "==", Path: "resource", Value: "a"},
+		{Op: "==", Path: "resource", Value: "a"}, {Op: "has", Path: "facts.vip"},
+		{Op: ">", Path: "facts.total", Value: 1000}, {Op: "has", Path: "facts.total"},
+		{Op: ">", Path: "facts.sent", Value: 3}, {Op: "in", Path: "facts.shown", Value: "T1"},
+		{Op: "==", Path: "identifiers.contact", Value: "kim@example.com"},
 	}
 	effectAtoms = []*cond{{Op: "==", Path: "kind", Value: "write"}, {Op: "==", Path: "effect.program", Value: "rm"}}
 	feeAtoms    = []*cond{{Op: ">", Path: "args.fee", Value: 2}, {Op: "==", Path: "args.fee", Value: 1}}
@@ -131,23 +133,6 @@ func (z *zone) withoutIdleRoles() *zone {
 	return z
 }
 
-func (d dice) facts() map[string]fact {
-	about := pick(d, "args.ticket", "args.ticket", "")
-	result := func(name string) evidence {
-		return evidence{From: "look", About: about, Value: "result." + name, MaxAge: rarely(d, 3, duration(time.Hour))}
-	}
-	own, flag := evidence{Value: "args.env"}, shape{Type: "bool"}
-	return map[string]fact{
-		"vip":      {shape: flag, About: about, Evidence: rarely(d, 2, []evidence{result("vip")})},
-		"safe":     {shape: flag, Ask: "Is it safe?"},
-		"approved": {shape: flag, Ask: "Is it approved?", About: about, Evidence: []evidence{result("approved")}},
-		"env": {
-			shape: shape{Type: "string", Values: []any{"test", "live"}}, Ask: "Where?", About: about,
-			Evidence: pick(d, []evidence{own}, []evidence{result("env"), own}),
-		},
-	}
-}
-
 func (d dice) group(id string) group {
 	return group{
 		ID: id, Mode: rarely(d, 4, "monitor", "monitor", "enforce", "disabled"), Fallback: rarely(d, 4, "block", "ask"),
@@ -161,7 +146,7 @@ func (d dice) rule(id string) rule {
 		Severity: pick(d, "hard_block", "hard_block", "hard_block", "require_approval", "require_approval", "allow", "informative", "absolute_ban"),
 		Adopted:  rarely(d, 2, "2026-01-01", "2026-06-01"),
 		Targets:  rarely(d, 4, []string{"staff"}, []string{"clerks"}, []string{"staff", "clerks"}),
-		Actions:  pick(d, nil, []string{"pay*"}, []string{"pay", "send"}, []string{"*.out", "pay", "s*d"}),
+		Actions:  pick(d, nil, []string{"pay*"}, []string{"pay", "send"}, []string{"*.out", "pay", "s*d"}, pick(d, nil, []string{"*"})),
 		Kinds:    rarely(d, 4, []string{"write"}, []string{"read"}, []string{"write", "delete"}),
 	}
 	pools := pick(d, [][]*cond{plainAtoms}, [][]*cond{plainAtoms, effectAtoms, feeAtoms})
@@ -197,10 +182,14 @@ func (d dice) declared(name string) declared {
 		a.Kind, a.Default = "read", "allow"
 	}
 	a.Guards = d.guards(4, a.Kind == "read")
-	if d.oneIn(4) {
+	if d.oneIn(3) {
 		a.Args = map[string]shape{
 			"n": {Type: "number", Required: d.oneIn(2)}, "tag": {Type: "string", SetBy: rarely(d, 4, "host", "agent")},
-			"fee": {Type: "number"}, "env": {Type: "string"}, "ticket": {Type: "string"},
+			"fee": {Type: "number", Volatile: d.oneIn(4)}, "env": {Type: "string"}, "ticket": {Type: "string", Sensitive: d.oneIn(4)},
+			"note": {Type: "string", Volatile: !d.oneIn(4)},
+		}
+		if d.oneIn(4) {
+			a.Closed, a.Args["iban"], a.Args["contact"] = true, shape{Type: "string"}, shape{Type: "email"}
 		}
 	}
 	return a
@@ -234,7 +223,7 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 		case 8, 9:
 			g.Update = map[string]string{"fee": pick(d, "quote", "quote", "estimate")}
 		default:
-			g.Approval, whenPools = &approval{rarely(d, 2, "lead", "finance")}, append(whenPools, feeAtoms)
+			g.Approval, whenPools = d.approval(), append(whenPools, feeAtoms)
 		}
 		if d.oneIn(4) {
 			g.When = d.cond(1, whenPools...)
@@ -256,7 +245,7 @@ func (d dice) budget() *budget {
 func (d dice) revise(old *zone) *zone {
 	z := old.clone()
 	g := &z.Policies[d.below(len(z.Policies))]
-	switch r := &g.Rules[d.below(len(g.Rules))]; d.below(9) {
+	switch r := &g.Rules[d.below(len(g.Rules))]; d.below(12) {
 	case 0:
 		*r = d.rule(r.ID)
 	case 1:
@@ -272,6 +261,22 @@ func (d dice) revise(old *zone) *zone {
 		z.Default = pick(d, "allow", "ask", "block")
 	case 5:
 		z.Ask = asking{pick(d, "hold", "pass_and_review"), pick(d, "platform", "agent", "both")}
+	case 8:
+		name := pick(d, "pay", "pay*")
+		if a, ok := z.Actions[name]; ok {
+			a.Guards = slices.Clone(a.Guards)
+			for i := range a.Guards {
+				a.Guards[i].Reason += "So."
+			}
+			z.Actions[name] = a
+		}
+	case 9:
+		name := pick(d, "vip", "approved")
+		f := z.Facts[name]
+		f.Evidence = append(slices.Clone(f.Evidence), evidence{From: "send", About: f.About, Value: "result." + name})
+		z.Facts = merged(z.Facts, map[string]fact{name: f})
+	case 10:
+		z.Facts = d.facts()
 	case 7:
 		z.Mode = rarely(d, 2, "monitor")
 	case 6:

@@ -173,7 +173,7 @@ func TestLimitOnActionSize(t *testing.T) {
 		a := actionOf("held", map[string]any{"text": text[rest:]})
 		a.ID = "1"
 		noError(t, engine.Answer(t.Context(), decides(t, engine, a, false).Review, ladder.Answer{By: ladder.Principal{ID: "b"}, Approve: true}))
-		if first, again := decides(t, engine, a, true), decides(t, engine, a, true); first.ID != again.ID {
+		if first, again := decides(t, engine, a, true), decides(t, engine, a, false); first.ID != again.ID {
 			t.Error("the repeat was decided afresh")
 		}
 	})

@@ -1,16 +1,12 @@
 package laws
 
 import (
+	"cmp"
 	"slices"
 	"time"
-)
 
-// A consent is the answer to the holds of a review.
-type consent struct {
-	*review
-	approved, spent bool
-	at              time.Time
-}
+	"github.com/rungs/rungs/record"
+)
 
 // A standing is the answer to a fallback Ask.
 type standing struct {
@@ -20,34 +16,63 @@ type standing struct {
 	at       time.Time
 }
 
+// reaches go from the narrowest to the widest.
+var reaches = []string{"once", "similar", "zone"}
+
 func (m *model) answer(a answer) bool {
 	r, ok := back(m.reviews, a.Back)
-	if !ok || !m.isOpen(r) || slices.Contains(r.actors, a.By.ID) || r.roles != nil && !overlap(r.roles, a.By.Roles) {
+	if !ok || !m.isOpen(r) || !r.admits(a.By) {
 		return false
 	}
-	r.awaiting = filter(r.awaiting, func(role string) bool { return !slices.Contains(a.By.Roles, role) })
-	r.similarOnly = a.Reach != "zone" || a.Approve && r.similarOnly
-	if a.Approve && len(r.awaiting) > 0 {
+	confirms := a.By.ID == r.confirmer
+	if confirms {
+		r.unconfirmed = false
+	} else {
+		r.hear(a)
+	}
+	if a.Approve && (len(r.awaiting) > 0 || r.unconfirmed || r.unreviewed) {
 		return true
 	}
 	r.closed = true
-	if r.holds != nil && (!r.prompted || !a.Approve) {
-		for _, earlier := range m.consents {
-			earlier.spent = earlier.spent || a.Approve && earlier.sent == r.sent
-		}
-		m.consents = append(m.consents, &consent{review: r, approved: a.Approve, at: m.now})
+	c := &consent{review: r, approved: a.Approve, grounds: slices.Concat(r.holds, r.asks), oneTry: confirms}
+	if r.reach != "once" && (a.Approve || !confirms) {
+		c.grounds = r.holds
+		m.letStand(r, a.Approve)
 	}
+	m.remember(c)
+	return true
+}
+
+func (r *review) admits(by record.Principal) bool {
+	isAnswerer := func(actor string) bool { return sameName(actor, by.ID) }
+	needsReviewer := slices.ContainsFunc(slices.Concat(r.holds, r.asks), func(g ground) bool { return !g.confirm })
+	return by.ID == r.confirmer || needsReviewer && !slices.ContainsFunc(r.actors, isAnswerer) && (r.roles == nil || overlap(r.roles, by.Roles))
+}
+
+// hear takes a reviewer's answer. Of several approvals, the narrowest counts.
+func (r *review) hear(a answer) {
+	r.awaiting = filter(r.awaiting, func(role string) bool { return !slices.Contains(a.By.Roles, role) })
+	reach := cmp.Or(a.Reach, "similar")
+	if a.Reach == "" && a.Approve && slices.ContainsFunc(r.asks, ground.mustHold) {
+		reach = "once"
+	}
+	if !a.Approve || r.unreviewed || slices.Index(reaches, reach) < slices.Index(reaches, r.reach) {
+		r.reach = reach
+	}
+	r.unreviewed = false
+}
+
+func (m *model) letStand(r *review, approve bool) {
 	for _, g := range r.asks {
-		if !r.similarOnly {
+		if r.reach == "zone" {
 			g.similar = []string{"zone"}
 		}
 		for _, reach := range g.similar {
-			if !a.Approve || !m.stands(g.version, reach, false) {
-				m.standing = append(m.standing, standing{g.version, reach, a.Approve, m.now})
+			if !approve || !m.stands(g.version, reach, false) {
+				m.standing = append(m.standing, standing{g.version, reach, approve, m.now})
 			}
 		}
 	}
-	return true
 }
 
 func (m *model) stands(version, reach string, approved bool) bool {
@@ -56,10 +81,19 @@ func (m *model) stands(version, reach string, approved bool) bool {
 	})
 }
 
+func (t *attempt) standsDenied(f finding) bool {
+	return slices.ContainsFunc(append(t.similar(f), "zone"), func(reach string) bool { return t.stands(f.ground().version, reach, false) })
+}
+
+func (t *attempt) standsApproved(f finding) bool {
+	unapproved := func(reach string) bool { return !t.stands(f.ground().version, reach, true) }
+	return !unapproved("zone") || !slices.ContainsFunc(t.similar(f), unapproved)
+}
+
 // noneDenied blocks if a denial stands for an open rule.
 func (t *attempt) noneDenied() bool {
 	for _, f := range t.open {
-		if slices.ContainsFunc(append(t.similar(f), "zone"), func(reach string) bool { return t.stands(f.ground().version, reach, false) }) {
+		if t.standsDenied(f) {
 			t.reach("fallback")
 			return t.refuse(4, f.ID)
 		}
@@ -70,10 +104,10 @@ func (t *attempt) noneDenied() bool {
 // useStanding clears the open rules for which an approval stands.
 func (t *attempt) useStanding(x exchange) {
 	t.open = filter(t.open, func(f finding) bool {
-		unapproved := func(reach string) bool { return !t.stands(f.ground().version, reach, true) }
-		if tried := t.try(f, x.answers); tried.holds || tried.cause > question || unapproved("zone") && slices.ContainsFunc(t.similar(f), unapproved) {
+		if tried := t.try(f, x.answers); tried.holds || tried.cause > question || !t.standsApproved(f) {
 			return true
 		}
+		t.settled = append(t.settled, t.name(f))
 		t.flag("exception")
 		t.reach("fallback")
 		return false
@@ -82,7 +116,7 @@ func (t *attempt) useStanding(x exchange) {
 
 // similar returns, for each effect that a finding is about, a key that is equal
 // for similar actions.
-func (t *attempt) similar(f finding) (reaches []string) {
+func (t *attempt) similar(f finding) (keys []string) {
 	v, args := t.view(), text(t.sent.Args, t.sent.Resource)
 	subjects := map[string]any{}
 	for name, fact := range t.zone.Facts {
@@ -97,7 +131,7 @@ func (t *attempt) similar(f finding) (reaches []string) {
 		if on == nil {
 			on = args
 		}
-		reaches = append(reaches, text(actors(v.action), v.action.Name, merged(v.action.Scope), subjects, on))
+		keys = append(keys, text(actors(v.action), v.action.Name, merged(v.action.Scope), v.action.Cwd, subjects, on))
 	}
-	return reaches
+	return keys
 }

@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/rungs/rungs/ladder"
 )
 
 // A ground is a hold or a fallback Ask. That of the default has no name.
 type ground struct {
 	name, version, role string
-	at                  float64  // the phase in which a hold was gathered
-	behavior            string   // of a fallback Ask
-	similar             []string // of a fallback Ask
+	at                  float64 // the phase in which a hold was gathered
+	confirm             bool
+	lasts               time.Duration // an approval of it
+	behavior            string        // of a fallback Ask
+	similar             []string      // of a fallback Ask
 }
 
 // The rules come at the end of phase 3, and the ladder at the end of phase 4.
@@ -19,17 +23,21 @@ const atRules, atLadder = 3.5, 4.5
 
 func (g ground) same(other ground) bool { return g.name == other.name && g.version == other.version }
 
+func (g ground) mustHold() bool { return g.behavior == "hold" }
+
 type review struct {
-	number            int
-	sent, final       string
-	actors            []string
-	holds, asks       []ground
-	roles, awaiting   []string
-	opened            time.Time
-	closed            bool
-	early, letThrough bool
-	prompted          bool
-	similarOnly       bool
+	number                  int
+	subject, bound          string
+	actors                  []string
+	holds, asks             []ground
+	roles, awaiting         []string
+	confirmer               string
+	unconfirmed, unreviewed bool
+	opened                  time.Time
+	closed                  bool
+	early, letThrough       bool
+	prompted                bool
+	reach                   string // the narrowest of the answers so far
 }
 
 func (m *model) isOpen(r *review) bool { return !r.closed && m.within(r.opened, 30*day) }
@@ -61,37 +69,31 @@ func (t *attempt) askAbout(f finding) {
 // askPerson is the end of phase 7.
 func (t *attempt) askPerson() bool {
 	slices.SortStableFunc(t.holds, func(a, b ground) int { return cmp.Compare(a.at, b.at) })
-	for _, c := range t.consents {
-		switch {
-		case c.sent != identity(t.sent) || c.final != identity(t.enforced.action) || !t.within(c.at, day):
-		case !c.approved && t.zone.holds():
-			return t.refuse(7, c.holds[0].name)
-		case c.approved && !c.spent && t.holds != nil && within(t.holds, c.holds):
-			t.approval = c
-		}
+	confirmed := t.useConfirmation()
+	if !t.notDenied() {
+		return false
 	}
-	if t.approval != nil {
-		t.holds = nil
-	}
+	t.useApproval()
 	grounds := slices.Concat(t.holds, t.asks)
-	if grounds == nil {
-		t.out.Verdict, t.out.Next = "allowed", "run"
-	} else {
-		t.out.Verdict, t.out.Next, t.out.Rule = "approval_required", t.next(), grounds[0].name
-	}
-	if t.out.Phase = 7; t.out.letThrough() {
-		if t.out.Phase = 8; t.approval != nil {
-			t.flag("approved")
+	next, flags := t.next(t.holds, t.asks)
+	t.out.Verdict, t.out.Next, t.out.Phase, t.out.Flags = "allowed", next, 7, union(t.out.Flags, flags)
+	if t.out.letThrough() {
+		t.out.Phase = 8
+		if confirmed {
+			t.flag("confirmed")
 		}
 	}
-	if grounds != nil && t.call != "preview" && (t.out.Next != "prompt" || t.zone.Ask.Delivery != "agent") {
-		t.openReview(false)
+	if grounds != nil {
+		t.out.Verdict, t.out.Rule = "approval_required", grounds[0].name
+		if t.call != "preview" && (next != "prompt" || t.zone.Ask.Delivery != "agent") {
+			t.openReview(false)
+		}
 	}
 	return true
 }
 
-func (t *attempt) roles() (roles []string) {
-	for _, g := range slices.Concat(t.holds, t.asks) {
+func rolesOf(holds, asks []ground) (roles []string) {
+	for _, g := range slices.Concat(holds, asks) {
 		if g.role != "" {
 			roles = union(roles, []string{g.role})
 		}
@@ -100,31 +102,33 @@ func (t *attempt) roles() (roles []string) {
 }
 
 // next is the table of agents.
-func (t *attempt) next() string {
-	agent := t.sent.Agent
-	toAgent := t.zone.Ask.Delivery == "agent" || t.zone.Ask.Delivery == "both"
-	mustHold := slices.ContainsFunc(t.asks, func(g ground) bool { return g.behavior == "hold" })
-	cannotBeHeld := slices.Contains([]string{"codex-cli", "cursor", "devin", "opencode"}, agent)
-	switch {
-	case agent == "claude-code" && toAgent && t.roles() == nil:
-		return "prompt"
-	case t.holds == nil && !mustHold:
-		t.flag("review")
-		return "run"
-	case t.holds == nil && cannotBeHeld:
-		t.flag("review")
-		t.flag("degraded")
-		return "run"
-	case agent == "claude-code" || agent == "":
-		return "wait"
+func (t *attempt) next(holds, asks []ground) (next string, flags []string) {
+	can, stated := agents[t.sent.Agent]
+	if !stated {
+		can = cmp.Or(presets[t.sent.Agent], ladder.Abilities{Retry: true})
 	}
-	return "refuse"
+	toAgent := t.zone.Ask.Delivery == "agent" || t.zone.Ask.Delivery == "both"
+	switch {
+	case holds == nil && asks == nil:
+		return "run", nil
+	case can.Prompt && toAgent && rolesOf(holds, asks) == nil:
+		return "prompt", nil
+	case holds == nil && !slices.ContainsFunc(asks, ground.mustHold):
+		return "run", []string{"review"}
+	case holds == nil && !can.Wait && !can.Retry:
+		return "run", []string{"review", "degraded"}
+	case can.Wait:
+		return "wait", nil
+	}
+	return "refuse", nil
 }
+
+var presets = map[string]ladder.Abilities{"": {Wait: true}, "claude-code": {Prompt: true, Wait: true}}
 
 // lastReview returns the last review of the action, or a closed one.
 func (t *attempt) lastReview() *review {
-	sent := identity(t.sent)
-	if r, ok := back(filter(t.reviews, func(r *review) bool { return r.sent == sent }), 0); ok {
+	subject := t.subject()
+	if r, ok := back(filter(t.reviews, func(r *review) bool { return r.subject == subject }), 0); ok {
 		return r
 	}
 	return &review{closed: true}
@@ -133,13 +137,20 @@ func (t *attempt) lastReview() *review {
 // openReview reuses the action's review, or opens one in its place.
 func (t *attempt) openReview(early bool) {
 	r := &review{
-		number: len(t.reviews) + 1, sent: identity(t.sent), final: identity(t.enforced.action), actors: actors(t.sent),
-		holds: t.holds, asks: t.asks, roles: t.roles(), awaiting: t.roles(), opened: t.now,
+		number: len(t.reviews) + 1, subject: t.subject(), bound: t.bound(), actors: actors(t.sent),
+		holds: t.holds, asks: t.asks, roles: rolesOf(t.holds, t.asks), awaiting: rolesOf(t.holds, t.asks), opened: t.now,
 		early: early, letThrough: t.out.letThrough(), prompted: t.out.Next == "prompt" && t.holds != nil,
+	}
+	for _, g := range slices.Concat(t.holds, t.asks) {
+		if g.confirm {
+			r.confirmer, r.unconfirmed = t.sent.Principal.OnBehalfOf.ID, true
+		} else {
+			r.unreviewed = true
+		}
 	}
 	old := t.lastReview()
 	sameAsk := func(a, b ground) bool { return a.same(b) && slices.Equal(a.similar, b.similar) }
-	if t.isOpen(old) && old.final == r.final && (!old.prompted || r.prompted) &&
+	if t.isOpen(old) && old.bound == r.bound && (!old.prompted || r.prompted) &&
 		within(r.holds, old.holds) && within(old.holds, r.holds) && slices.EqualFunc(r.asks, old.asks, sameAsk) {
 		t.out.Review, old.letThrough, old.prompted = old.number, old.letThrough || r.letThrough, r.prompted
 		return

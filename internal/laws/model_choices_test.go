@@ -2,6 +2,7 @@ package laws
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rungs/rungs/record"
 )
@@ -123,15 +124,28 @@ func (z *zone) enforces() bool {
 	return z.Mode != "monitor" || z.enforcedRules() != nil || len(z.enforcedGuards()) > 0
 }
 
-// holds reports whether anything can hold an action.
-func (z *zone) holds() bool {
-	byDefault := z.Default == "ask" || slices.ContainsFunc(keys(z.Actions), func(name string) bool { return z.Actions[name].Default == "ask" })
-	byRule := func(r rule) bool {
-		return r.Severity == "require_approval" || r.Severity == "hard_block" && r.readsEffect()
-	}
-	byGuard := func(g guard) bool { return g.Approval != nil || g.Effect == "ask" || z.Reusable[g.Policy].Smart != "" }
-	return byDefault && z.Mode != "monitor" || z.asks() || slices.ContainsFunc(z.enforcedRules(), byRule) || slices.ContainsFunc(z.enforcedGuards(), byGuard)
+// rulesOn returns the enforced rules that name an action, or all actions.
+func (z *zone) rulesOn(action string) []rule {
+	return filter(z.enforcedRules(), func(r rule) bool { return z.applies(rule{Actions: r.Actions}, record.Action{Name: action}, true) })
 }
 
-// asks reports whether any enforced rule can put a question.
-func (z *zone) asks() bool { return slices.ContainsFunc(z.enforcedRules(), z.questions) }
+// holds reports whether anything can hold an action of this name.
+func (z *zone) holds(action string) bool {
+	byRule := func(r rule) bool {
+		return r.Severity == "require_approval" || r.Severity == "hard_block" && r.readsEffect() || z.questions(r)
+	}
+	byGuard := func(g guard) bool {
+		return z.mode(g.Mode) == "enforce" && (g.Approval != nil || g.Effect == "ask" || z.Reusable[g.Policy].Smart != "")
+	}
+	held := z.Default == "ask" && z.Mode != "monitor" || slices.ContainsFunc(z.rulesOn(action), byRule)
+	for pattern, a := range z.Actions {
+		held = held || matches(pattern, strings.ToLower(action)) && (a.Default == "ask" && z.Mode != "monitor" || slices.ContainsFunc(a.Guards, byGuard))
+	}
+	for _, k := range z.Playbooks["book"].Tasks {
+		held = held || strings.EqualFold(k.Action, action) && slices.ContainsFunc(k.Guards, byGuard)
+	}
+	return held
+}
+
+// asks reports whether a rule can put a question about an action of this name.
+func (z *zone) asks(action string) bool { return slices.ContainsFunc(z.rulesOn(action), z.questions) }

@@ -1,7 +1,6 @@
 package laws
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -58,6 +57,7 @@ type truth struct {
 	needs, facts []string
 	onKind       bool // it lacks the kind
 	assess       bool // it is a question of meaning
+	absent       bool // it lacks a fact of which there is none
 	misshapen    bool // it is false, for a value of the wrong type
 }
 
@@ -93,23 +93,44 @@ type view struct {
 	result  map[string]any
 	// stopgap means that the Observer gave the effect and knew no kind for it.
 	stopgap bool
+	// observed means that the Observer gave the effects.
+	observed bool
+	// blind means that it sees only the facts that the action carries.
+	blind bool
+	// monitoring means that what is read binds no review.
+	monitoring  bool
+	reading     *reading
+	identifiers map[string]any
 }
 
+// eval looks for no fact if the action's own values settle the condition.
 func (v view) eval(c *cond) truth {
+	blind := v
+	blind.blind = true
+	if t := blind.test(c); t.cause == decided {
+		return t
+	}
+	return v.test(c)
+}
+
+func (v view) test(c *cond) truth {
 	switch {
 	case c == nil:
 		return yes
 	case c.Op == "!":
-		return not(v.eval(c.Of[0]))
-	case c.Op == "&&":
-		return and(v.eval(c.Of[0]), v.eval(c.Of[1]))
-	case c.Op == "||":
-		return or(v.eval(c.Of[0]), v.eval(c.Of[1]))
+		return not(v.test(c.Of[0]))
+	case c.Op == "has":
+		return v.has(c.Path)
+	case c.Of != nil:
+		// What the left side settles, the right side is not read for.
+		left := v.test(c.Of[0])
+		if c.Op == "&&" && left.isFalse() || c.Op == "||" && left.holds {
+			return left
+		}
+		return map[string]func(a, b truth) truth{"&&": and, "||": or}[c.Op](left, v.test(c.Of[1]))
 	}
 	value, doubt := v.read(c.Path)
 	switch {
-	case c.Op == "has":
-		return truth{holds: value != nil}
 	case value == nil:
 		return doubt
 	case c.Op == "in":
@@ -129,6 +150,14 @@ func (v view) read(path string) (value any, doubt truth) {
 		return v.fact(name)
 	case root == "args":
 		value = v.action.Args[name]
+	case root == "identifiers":
+		value = v.identifiers[name]
+	case path == "session" && v.action.Session != "":
+		value = v.action.Session
+	case path == "1":
+		value = 1
+	case path == "false":
+		value = false
 	case root == "result":
 		value = v.result[name]
 	case root == "scope" && v.action.Scope[name] != "":
@@ -144,10 +173,10 @@ func (v view) read(path string) (value any, doubt truth) {
 	case path == "kind":
 		value = v.effect.Kind
 	case path == "effect.program" && v.effect.Unreadable&record.FieldProgram != 0:
-		return nil, truth{cause: unreadable, onKind: v.effect.Kind == "" && v.host.Observer[v.action.Name].Effects == nil}
+		return nil, truth{cause: unreadable, onKind: v.effect.Kind == "" && !v.observed}
 	case path == "effect.program":
 		value = v.effect.Program
-	case path == "resource" && v.stopgap && v.zone.Actions[v.action.Name].Resource != "":
+	case path == "resource" && v.stopgap && v.zone.entry(v.action.Name).Resource != "":
 		if own, doubt := (view{model: v.model, action: v.action}).resource(); own == nil {
 			return nil, doubt
 		}
@@ -164,7 +193,7 @@ func (v view) read(path string) (value any, doubt truth) {
 // resource is the effect's. An effect that no Observer gave, which the model
 // marks by an empty resource, is on the action's.
 func (v view) resource() (any, truth) {
-	switch from := v.zone.Actions[v.action.Name].Resource; {
+	switch from := v.zone.entry(v.action.Name).Resource; {
 	case v.effect.Unreadable&record.FieldResource != 0:
 		return nil, truth{cause: unreadable}
 	case v.effect.Resource != "":
@@ -182,55 +211,6 @@ func (v view) resource() (any, truth) {
 	}
 }
 
-func (v view) fact(name string) (any, truth) {
-	if value := v.action.Facts[name]; value != nil {
-		return value, yes
-	}
-	value, doubt := v.evidence(name)
-	switch {
-	case doubt.cause != decided:
-		return nil, doubt
-	case v.zone.Facts[name].Ask != "":
-		return nil, truth{cause: question, facts: []string{name}}
-	case value == nil:
-		return nil, lacks("facts." + name)
-	}
-	return value, yes
-}
-
-// subject is what a fact or a result is about.
-func (v view) subject(about string) (any, truth) {
-	v.effect, v.stopgap = record.Effect{}, false
-	value, doubt := v.read(cmp.Or(about, "resource"))
-	switch {
-	case value == "":
-		return nil, lacks(about)
-	case value == nil && about == "" && soleResource(v.effects) != "":
-		return soleResource(v.effects), yes
-	}
-	return value, doubt
-}
-
-// evidence returns what is known of a fact, or nil: first from the action
-// itself, then from the latest result.
-func (v view) evidence(name string) (value any, doubt truth) {
-	f := v.zone.Facts[name]
-	var own, reported any
-	for _, e := range f.Evidence {
-		if e.From == "" {
-			own, _ = v.read(e.Value)
-		} else if subject, doubt := v.subject(f.About); subject == nil {
-			return nil, doubt
-		} else {
-			reported = v.seen[text(v.action.Session, name, subject)].at(v.now)
-		}
-	}
-	if value = cmp.Or(own, reported); !f.fits(value) {
-		return nil, truth{cause: erred}
-	}
-	return value, yes
-}
-
 // fits reports whether a value is absent or as declared.
 func (s shape) fits(value any) bool {
 	if value != nil && s.Values != nil {
@@ -239,6 +219,8 @@ func (s shape) fits(value any) bool {
 	switch value := value.(type) {
 	case bool:
 		return s.Type == "bool"
+	case []string:
+		return s.Type == "list"
 	case int:
 		return s.Type == "number"
 	case string:

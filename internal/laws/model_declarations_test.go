@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -16,10 +17,18 @@ type exchange struct {
 	violates          bool // with confidence
 }
 
-func (t *attempt) exchangeKey() string { return text(t.sent.Session, identity(t.sent)) }
+func (t *attempt) exchangeKey() string {
+	a := t.sent
+	a.Args = merged(a.Args)
+	maps.DeleteFunc(a.Args, func(name string, _ any) bool { return t.zone.isVolatile(a.Name, "args."+name) })
+	return text(a.Session, identity(a))
+}
 
 func (t *attempt) view() view {
-	return view{model: t.model, action: t.enforced.action, effects: t.effects}
+	return view{
+		model: t.model, action: t.enforced.action, effects: t.effects, observed: t.observation.Effects != nil,
+		reading: &t.reading, identifiers: t.identified,
+	}
 }
 
 // climb takes the open questions up rungs 3 and 4.
@@ -34,6 +43,7 @@ func (t *attempt) climb() bool {
 		x = exchange{began: t.now}
 	}
 	defer func() {
+		t.answers = x.answers
 		if t.call != "preview" && x.refusals > 0 {
 			t.exchanges[t.exchangeKey()] = x
 		}
@@ -74,6 +84,7 @@ func (t *attempt) weigh(x exchange) bool {
 	}
 	t.heard("verified")
 	t.learn(verified)
+	t.verified = merged(t.verified, verified)
 	return t.judge(4) && t.weigh(x)
 }
 
@@ -112,14 +123,12 @@ func (t *attempt) askAgent(x *exchange) bool {
 }
 
 // endExchange forgets the answers once the action is let through, and closes
-// the review of the first refusal when nothing is left to review.
+// the review of the first refusal if it is blocked.
 func (t *attempt) endExchange() {
-	if !t.zone.asks() {
+	if !t.zone.asks(t.sent.Name) {
 		return
 	}
-	x := t.exchanges[t.exchangeKey()]
-	blocked := t.out.Verdict == "blocked" && t.out.Questions == nil
-	if r := t.lastReview(); r.early && !r.letThrough && (blocked || t.out.letThrough() && t.within(x.began, day)) {
+	if r := t.lastReview(); r.early && !r.letThrough && t.out.Verdict == "blocked" && t.out.Questions == nil {
 		r.closed = true
 	}
 	if t.out.letThrough() {
@@ -150,13 +159,13 @@ func (t *attempt) hear(x *exchange) {
 
 // try judges an open rule with the evidence, or where there is none with the answers.
 func (t *attempt) try(f finding, answers map[string]any) truth {
-	s := t.enforced
+	s := *t.sideIn(f.group.Mode)
 	s.action.Facts = merged(s.action.Facts)
 	for _, name := range f.facts {
 		known, _ := t.view().evidence(name)
 		s.action.Facts[name] = cmp.Or(known, answers[name])
 	}
-	return t.fires(f, s).truth
+	return t.fires(f, s, t.effects[f.effect].Kind).truth
 }
 
 // admissions returns the answers that make a rule fire, less each that it fires without.
@@ -174,6 +183,7 @@ func (t *attempt) fallBack(x *exchange) bool {
 	t.reach("fallback")
 	blocker, onWord := "", false
 	for _, f := range t.open {
+		t.settled = append(t.settled, t.name(f))
 		tried := t.try(f, x.answers)
 		if tried.holds && t.admissions(f, x.answers) != nil {
 			t.flag("admitted")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/rungs/rungs/record"
 )
@@ -29,8 +30,10 @@ func (t *attempt) describe(g guard) (phase int, name string) {
 	return phase, cmp.Or(g.Name, g.Policy, name)
 }
 
-func (t *attempt) sideOf(g guard) *side {
-	if t.zone.mode(g.Mode) == "monitor" {
+func (t *attempt) sideOf(g guard) *side { return t.sideIn(g.Mode) }
+
+func (t *attempt) sideIn(mode string) *side {
+	if t.zone.mode(mode) == "monitor" {
 		return &t.monitored
 	}
 	return &t.enforced
@@ -38,13 +41,14 @@ func (t *attempt) sideOf(g guard) *side {
 
 func (t *attempt) updatedBy(g guard) []*side { return []*side{t.sideOf(g), &t.monitored} }
 
-// waits reports whether a guard reads an argument that is still to be updated.
+// waits reports whether a guard reads what an update may still change.
 func (t *attempt) waits(g guard) bool {
 	shared := t.zone.Reusable[g.Policy]
-	return slices.ContainsFunc(t.sideOf(g).pending, func(path string) bool {
+	reads := func(path string) bool {
 		return g.When.reads(path) || g.Require.reads(path) || shared.Require.reads(path) ||
 			shared.Budget != nil && shared.Budget.Amount == path
-	})
+	}
+	return g.Update == nil && (slices.ContainsFunc(t.sideOf(g).pending, reads) || t.readsUnsettledFact(reads))
 }
 
 func (t *attempt) runGuards(phase int) bool {
@@ -59,17 +63,23 @@ func (t *attempt) run(guards []guard, phase, during int) bool {
 		if own != phase || callsHost && t.call == "preview" {
 			continue
 		}
-		v := view{model: t.model, action: t.sideOf(g).action, effects: t.effects, effect: record.Effect{Kind: t.declared.Kind}}
-		passes, effect := v.eval(g.When), cmp.Or(g.Effect, "block")
+		v := t.view()
+		v.action, v.effect = t.sideOf(g).action, record.Effect{Kind: t.declared.Kind}
+		v.monitoring = t.sideOf(g) == &t.monitored
+		effect := cmp.Or(g.Effect, "block")
+		use := text(g.Policy, t.zone.mode(g.Mode), effect)
+		if g.Policy != "" && slices.Contains(t.applied, use) {
+			continue
+		}
+		passes := v.eval(g.When)
 		if passes.isFalse() {
 			continue
 		}
-		if use := text(g.Policy, t.zone.mode(g.Mode), effect); g.Policy != "" && slices.Contains(t.applied, use) {
-			continue
-		} else if passes.holds {
+		if passes.holds {
 			t.applied = append(t.applied, use)
 			var mild bool
-			if passes, mild = t.test(g, v); mild && effect == "block" {
+			passes, mild = t.test(g, v)
+			if mild && effect == "block" {
 				effect = "ask"
 			}
 		}
@@ -89,8 +99,12 @@ func (t *attempt) run(guards []guard, phase, during int) bool {
 		case monitored:
 			t.would(record.Would{Verdict: record.ApprovalRequired, Rule: name})
 		default:
-			role := cmp.Or(g.Approval, &approval{}).Role
-			t.holds = append(t.holds, ground{name: name, role: role, version: text(g, t.zone.Reusable[g.Policy]), at: float64(during)})
+			by := cmp.Or(g.Approval, &approval{})
+			g.Reason = ""
+			t.holds = append(t.holds, ground{
+				name: name, version: text(g, t.zone.Reusable[g.Policy]), at: float64(during),
+				role: by.Role, confirm: by.By != "", lasts: time.Duration(by.For),
+			})
 		}
 	}
 	return true
@@ -130,6 +144,8 @@ func (t *attempt) test(g guard, v view) (passes truth, mild bool) {
 			}
 		}
 		return yes, false
+	case g.Approval.By != "" && v.action.Principal.OnBehalfOf == nil:
+		return lacks("principal.on_behalf_of"), false
 	}
 	return no, true
 }

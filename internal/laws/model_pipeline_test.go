@@ -14,6 +14,7 @@ import (
 type attempt struct {
 	*model
 	call     string
+	given    record.Action
 	sent     record.Action // less the arguments that the host updates
 	resource string
 	began    time.Time
@@ -23,18 +24,24 @@ type attempt struct {
 	declared            declared
 	guards              []guard
 	task                string
+	observation         observation
 	effects             []record.Effect
 	enforced, monitored side
 
-	applied     []string // reusable policies
-	open        []finding
-	watched     ruling
-	holds, asks []ground
-	approval    *consent
-	charges     map[string]kept[int]
-	identifiers map[string]any
-	misshapen   bool
-	out         outcome
+	applied           []string // reusable policies
+	open              []finding
+	watched           ruling
+	holds, asks       []ground
+	spent             *consent
+	reading           reading
+	verified, answers map[string]any
+	settled           []string // the open findings that the ladder has dealt with
+	awaited           []topic
+	identified        map[string]any // by earlier actions
+	charges           map[string]kept[int]
+	identifiers       map[string]any
+	misshapen         bool
+	out               outcome
 }
 
 // A side is the action as the enforced, or the monitored, rules and guards see it.
@@ -45,18 +52,15 @@ type side struct {
 
 func (m *model) decide(call string, a record.Action) outcome {
 	t := &attempt{
-		model: m, call: call, sent: a, began: m.now, version: m.zone, declared: m.zone.Actions[a.Name],
+		model: m, call: call, given: a, sent: a, began: m.now, version: m.zone, declared: m.zone.entry(a.Name),
+		reading: reading{sourced: map[string]any{}, drawn: map[string]any{}}, identified: m.known[a.Session].at(m.now),
 		charges: map[string]kept[int]{}, identifiers: map[string]any{}, out: outcome{Rung: "rule"},
 	}
 	inTurn := t.plan()
-	first := m.repeats[text(t.sent)]
-	if call != "preview" && first != nil && !first.reported && m.within(first.began, time.Minute) && text(first.version) == text(m.zone) {
-		out := first.out
-		out.Flags, out.Calls = union(out.Flags, []string{"repeat"}), nil
-		out.Err = call == "check" && out.Questions != nil
+	if out, is := t.repeat(); is {
 		return out
 	}
-	_ = t.checkShape(t.argsAndScopeFit()) && t.observe() && t.checkShape(t.factsFit()) && t.runGuards(1) &&
+	_ = t.checkShape(t.argsAndScopeFit()) && t.observe(1) && t.checkShape(t.factsFit()) && t.runGuards(1) &&
 		(inTurn || t.object("", 2, "step_open")) &&
 		t.checkArguments() && t.runGuards(3) && t.judge(3) &&
 		t.runGuards(4) && t.climb() &&
@@ -65,7 +69,7 @@ func (m *model) decide(call string, a record.Action) outcome {
 		t.runGuards(7) && t.askPerson()
 
 	t.monitor()
-	t.out.Args, t.out.Identifiers = t.enforced.action.Args, m.known[a.Session].at(m.now)
+	t.out.Args, t.out.Identifiers, t.out.Fetched = t.enforced.action.Args, t.identified, t.reading.fetched
 	t.out.Err = call == "check" && (t.misshapen || t.out.Needs != nil || t.out.Questions != nil)
 	if call == "preview" {
 		t.out.Next = "refuse"
@@ -83,7 +87,7 @@ func (m *model) decide(call string, a record.Action) outcome {
 func (t *attempt) plan() (inTurn bool) {
 	t.guards = t.declared.Guards
 	for _, pattern := range keys(t.zone.Actions) {
-		if strings.Contains(pattern, "*") && matches(pattern, t.sent.Name) {
+		if strings.Contains(pattern, "*") && matches(pattern, strings.ToLower(t.sent.Name)) {
 			t.guards = slices.Concat(t.guards, t.zone.Actions[pattern].Guards)
 		}
 	}
@@ -127,8 +131,9 @@ func (t *attempt) findTask() (found task, named bool) {
 	return found, named
 }
 
-func (t *attempt) observe() bool {
-	seen := t.host.Observer[t.sent.Name]
+func (t *attempt) observe(phase int) bool {
+	seen := t.host.observe(t.enforced.action)
+	t.observation, t.enforced.action.Facts = seen, t.sent.Facts
 	t.learn(seen.Facts)
 	t.effects = slices.Clone(seen.Effects)
 	if t.effects == nil {
@@ -139,7 +144,7 @@ func (t *attempt) observe() bool {
 	}
 	resource, _ := t.view().resource()
 	t.resource, _ = resource.(string)
-	return seen.Fails == "" || t.object("", 1, "") && (!t.zone.enforces() || t.refuse(1, ""))
+	return seen.Fails == "" || t.object("", phase, "") && (!t.zone.enforces() || t.refuse(phase, ""))
 }
 
 func (t *attempt) learn(facts map[string]any) {
@@ -151,52 +156,12 @@ func (t *attempt) learn(facts map[string]any) {
 func (t *attempt) setKind(i int, kind string) {
 	e := &t.effects[i]
 	e.Kind = cmp.Or(e.Kind, kind)
-	if t.host.Observer[t.sent.Name].Effects == nil {
-		if e.Unreadable = 0; e.Kind == "" || e.Kind == "execute" {
+	if t.observation.Effects == nil {
+		e.Unreadable = 0
+		if e.Kind == "" || e.Kind == "execute" {
 			e.Unreadable = record.FieldProgram
 		}
 	}
-}
-
-func (t *attempt) checkShape(fits bool) bool {
-	t.misshapen = !fits && !t.object("", 1, "")
-	return !t.misshapen
-}
-
-func (t *attempt) argsAndScopeFit() bool {
-	for name, value := range t.sent.Args {
-		if s, ok := t.declared.Args[name]; ok && !s.fits(value) {
-			return false
-		}
-	}
-	for dimension, value := range t.sent.Scope {
-		if values, ok := t.zone.Scope[dimension]; !ok || len(values) > 0 && !slices.Contains(values, value) {
-			return false
-		}
-	}
-	return true
-}
-
-func (t *attempt) factsFit() bool {
-	for name, value := range t.enforced.action.Facts {
-		if f, ok := t.zone.Facts[name]; !ok || !f.fits(value) {
-			return false
-		}
-	}
-	return true
-}
-
-func (t *attempt) checkArguments() bool {
-	var absent []string
-	wrongSource := false
-	for name, s := range t.declared.Args {
-		if t.enforced.action.Args[name] != nil {
-			wrongSource = wrongSource || s.SetBy != "" && s.SetBy != "agent" && s.SetBy != string(t.sent.SetBy[name])
-		} else if s.Required {
-			absent = append(absent, "args."+name)
-		}
-	}
-	return (absent == nil || t.object("", 3, "", absent...)) && (!wrongSource || t.object("", 3, "set_by"))
 }
 
 // object refuses, unless the objector is in monitor.
@@ -235,6 +200,33 @@ func (t *attempt) resume() bool {
 		return true
 	}
 	waiting := filter(t.guards, t.waits)
+	if t.provisional() && !t.observeAgain() {
+		return false
+	}
 	t.enforced.pending, t.monitored.pending = nil, nil
-	return t.run(waiting, 3, 6) && t.judge(6) && t.run(waiting, 4, 6)
+	return t.run(waiting, 1, 6) && t.run(waiting, 3, 6) && t.judge(6) && t.settleLate() &&
+		t.run(waiting, 4, 6) && t.run(waiting, 5, 6)
+}
+
+// observeAgain keeps of what was verified only what the evidence still shows.
+func (t *attempt) observeAgain() bool {
+	subjects := func() map[string]any {
+		all := map[string]any{}
+		for name := range t.verified {
+			all[name], _ = t.view().subject(t.zone.Facts[name].About)
+		}
+		return all
+	}
+	before := subjects()
+	clear(t.reading.drawn)
+	if !t.observe(6) {
+		return false
+	}
+	for name, subject := range subjects() {
+		ownEvidence := !slices.ContainsFunc(t.zone.Facts[name].Evidence, func(e evidence) bool { return e.From != "" })
+		if t.enforced.action.Facts[name] == nil && (ownEvidence || subject == before[name]) {
+			t.learn(map[string]any{name: t.verified[name]})
+		}
+	}
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 )
 
 // A zone is the model's own form of a policy. As JSON it is a policy file.
@@ -39,10 +40,13 @@ type shape struct {
 	Required   bool   `json:"required,omitempty"`
 	SetBy      string `json:"set_by,omitempty"`
 	Identifies bool   `json:"identifies,omitempty"`
+	Volatile   bool   `json:"volatile,omitempty"`
+	Sensitive  bool   `json:"sensitive,omitempty"`
 }
 
 type fact struct {
 	shape
+	Keep     string     `json:"keep,omitempty"`
 	Ask      string     `json:"ask,omitempty"`
 	About    string     `json:"about,omitempty"`
 	Evidence []evidence `json:"evidence,omitempty"`
@@ -51,7 +55,9 @@ type fact struct {
 type evidence struct {
 	From   string   `json:"from,omitempty"`
 	About  string   `json:"about,omitempty"`
+	When   *cond    `json:"when,omitempty"`
 	Value  string   `json:"value"`
+	At     string   `json:"at,omitempty"`
 	MaxAge duration `json:"max_age,omitempty"`
 }
 
@@ -91,6 +97,7 @@ type declared struct {
 	Default  string           `json:"default,omitempty"`
 	Resource string           `json:"resource,omitempty"`
 	Args     map[string]shape `json:"args,omitempty"`
+	Closed   bool             `json:"closed,omitempty"`
 	Guards   []guard          `json:"guards,omitempty"`
 }
 
@@ -107,6 +114,7 @@ type guard struct {
 	Name   string `json:"name,omitempty"`
 	Mode   string `json:"mode,omitempty"`
 	Effect string `json:"effect,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 type permission struct {
@@ -114,7 +122,9 @@ type permission struct {
 }
 
 type approval struct {
-	Role string `json:"role,omitempty"`
+	By   string   `json:"by,omitempty"`
+	For  duration `json:"for,omitempty"`
+	Role string   `json:"role,omitempty"`
 }
 
 type reusable struct {
@@ -169,6 +179,19 @@ func (z *zone) guards() (all []guard) {
 // questions reports whether a rule can put a question to the agent.
 func (z *zone) questions(r rule) bool {
 	return r.Assess != "" || slices.ContainsFunc(keys(z.Facts), func(name string) bool { return z.Facts[name].Ask != "" && r.reads("facts."+name) })
+}
+
+// entry returns what is declared of an action. Under another letter case it has
+// all that restricts, and nothing that allows.
+func (z *zone) entry(name string) declared {
+	a := z.Actions[strings.ToLower(name)]
+	if name != strings.ToLower(name) {
+		a.Kind = ""
+		if slices.Index(defaults, a.Default) < slices.Index(defaults, cmp.Or(z.Default, "block")) {
+			a.Default = ""
+		}
+	}
+	return a
 }
 
 // mode is the mode of something that sets own, or nothing.

@@ -3,6 +3,7 @@ package laws
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rungs/rungs/record"
@@ -19,6 +20,7 @@ type finding struct {
 	dimensions int
 	deferred   bool // it waits for an updated argument
 	lifted     bool
+	covers     bool // if it fires
 }
 
 func (f finding) fallback() string {
@@ -29,17 +31,28 @@ func (f finding) fallback() string {
 }
 
 func (f finding) ground() ground {
+	f.Statement, f.Adopted = "", ""
 	return ground{name: f.ID, version: text(f.rule, f.fallback()), role: f.Role}
 }
 
 // find returns the findings that are not false, in order of precedence.
 func (t *attempt) find(mode string, s side) (found []finding) {
+	t.reading.early = t.enforced.pending != nil
+	defer func() { t.reading.early = false }()
 	for _, g := range filter(t.zone.Policies, func(g group) bool { return t.zone.mode(g.Mode) == mode }) {
 		for _, r := range g.Rules {
 			var own []finding
 			for i := range t.effects {
-				if f := t.fires(finding{rule: r, group: g, effect: i}, s); f.deferred || !f.isFalse() {
-					own = append(own, f)
+				f := t.fires(finding{rule: r, group: g, effect: i}, s, t.effects[i].Kind)
+				if kind := t.zone.Actions[strings.ToLower(t.sent.Name)].Kind; kind != t.declared.Kind && r.restricts() && !f.holds {
+					// The name is in another letter case, so it may be of the declared kind.
+					if other := t.fires(f, s, kind); other.holds {
+						f = other
+						f.covers = false
+					}
+				}
+				if f.deferred || !f.isFalse() {
+					own = append(own, t.postpone(f))
 				}
 			}
 			found = append(found, rankedAsOne(own)...)
@@ -54,18 +67,15 @@ func (t *attempt) find(mode string, s side) (found []finding) {
 }
 
 // fires fills in what the finding's rule says of its effect.
-func (t *attempt) fires(f finding, s side) finding {
+func (t *attempt) fires(f finding, s side, kind string) finding {
 	a := s.action
-	v := view{model: t.model, action: a, effects: t.effects, effect: t.effects[f.effect]}
-	if observed := t.host.Observer[a.Name].Effects; observed != nil {
-		v.stopgap = observed[f.effect].Kind == ""
-	}
-	targeted := f.Targets == nil || slices.ContainsFunc(f.Targets, func(id string) bool {
-		target := t.zone.Targets[id]
-		return slices.Contains(target.Members, a.Principal.ID) || overlap(target.Roles, a.Principal.Roles)
-	})
-	named := f.Actions == nil || slices.ContainsFunc(f.Actions, func(p string) bool { return matches(p, a.Name) })
-	applies := and(truth{holds: targeted && named}, v.oneOf("kind", f.Kinds))
+	v := t.view()
+	v.action, v.effect = a, t.effects[f.effect]
+	v.effect.Kind = kind
+	v.stopgap = v.observed && t.observation.Effects[f.effect].Kind == ""
+	v.monitoring = t.zone.mode(f.group.Mode) == "monitor"
+	f.covers = t.zone.covers(f.rule, a)
+	applies := and(truth{holds: t.zone.applies(f.rule, a, f.restricts())}, v.oneOf("kind", f.Kinds))
 
 	anyRow, anyScope, waits, fired, undecided := no, no, false, 0, 0
 	for _, row := range f.rows() {
@@ -73,14 +83,18 @@ func (t *attempt) fires(f finding, s side) finding {
 		for dimension, values := range row.Scope {
 			scope = and(scope, v.oneOf("scope."+dimension, values))
 		}
-		this := and(scope, v.eval(row.When))
+		rowWaits := slices.ContainsFunc(s.pending, row.When.reads)
+		this := scope
+		if !and(applies, scope).isFalse() && !rowWaits {
+			this = and(scope, v.eval(row.When))
+		}
 		if this.holds {
 			fired = max(fired, len(row.Scope))
 		} else if !this.isFalse() {
 			undecided = max(undecided, len(row.Scope))
 		}
 		anyRow, anyScope = or(anyRow, this), or(anyScope, scope)
-		waits = waits || slices.ContainsFunc(s.pending, row.When.reads)
+		waits = waits || rowWaits
 	}
 	if f.dimensions = undecided; anyRow.holds {
 		f.dimensions = fired
@@ -93,6 +107,31 @@ func (t *attempt) fires(f finding, s side) finding {
 	}
 	f.lifted = f.Derogable && slices.ContainsFunc(t.overrides, func(o *granted) bool { return o.lifts(f, v) })
 	return f
+}
+
+// applies matches a rule's actions and targets. Broadly, that is in any letter
+// case, and also for those whom the principal acts for.
+func (z *zone) applies(r rule, a record.Action, broadly bool) bool {
+	fold, people := func(s string) string { return s }, []record.Principal{a.Principal}
+	if broadly {
+		fold = strings.ToLower // the policies here are in lower case
+		people = append(people, *cmp.Or(a.Principal.OnBehalfOf, &a.Principal))
+	}
+	targeted := r.Targets == nil
+	for _, id := range r.Targets {
+		for _, p := range people {
+			hasRole := slices.ContainsFunc(p.Roles, func(role string) bool { return slices.Contains(z.Targets[id].Roles, fold(role)) })
+			targeted = targeted || hasRole || slices.Contains(z.Targets[id].Members, fold(p.ID))
+		}
+	}
+	return targeted && (r.Actions == nil || slices.ContainsFunc(r.Actions, func(p string) bool { return matches(p, fold(a.Name)) }))
+}
+
+// covers reports whether a rule was written to let this action run.
+func (z *zone) covers(r rule, a record.Action) bool {
+	named := slices.ContainsFunc(r.Actions, func(p string) bool { return p != "*" && matches(p, a.Name) })
+	onPurpose := r.Severity == "allow" || !r.blocks() && named || r.Severity == "require_approval" && r.Kinds != nil
+	return onPurpose && z.applies(r, a, false)
 }
 
 // oneOf is true if no values are given.
@@ -116,6 +155,7 @@ func (o *granted) lifts(f finding, v view) bool {
 		}
 	}
 	return !o.revoked && v.within(o.at, time.Duration(o.For)) && slices.Contains(o.Rules, f.ID) &&
+		!slices.ContainsFunc(actors(v.action), func(actor string) bool { return sameName(actor, o.By) }) &&
 		(o.Principal == "" || o.Principal == v.action.Principal.ID)
 }
 
@@ -133,12 +173,12 @@ func settle(found, alsoCovering []finding, effects int, byDefault string) ruling
 	var uncovered []int
 	for i := range effects {
 		if !slices.ContainsFunc(slices.Concat(found, alsoCovering), func(f finding) bool {
-			return f.effect == i && !f.blocks() && (f.holds || f.deferred)
+			return f.effect == i && f.covers && (f.holds || f.deferred)
 		}) {
 			uncovered = append(uncovered, i)
 		}
 	}
-	couldCover := func(f finding) bool { return !f.blocks() && f.cause == missing && slices.Contains(uncovered, f.effect) }
+	couldCover := func(f finding) bool { return f.covers && f.cause == missing && slices.Contains(uncovered, f.effect) }
 	stopping := func(f finding) bool { return f.restricts() && !f.lifted }
 	where := func(c cause) []finding {
 		return filter(found, func(f finding) bool { return stopping(f) && f.cause == c && !f.deferred })
@@ -177,80 +217,4 @@ func settle(found, alsoCovering []finding, effects int, byDefault string) ruling
 	}
 	r.open = where(question)
 	return r
-}
-
-// judge applies the rules. It may be called again, when more is known.
-func (t *attempt) judge(phase int) bool {
-	t.classify()
-	found, watched := t.find("enforce", t.enforced), t.find("monitor", t.monitored)
-	enforcedDefault, monitoredDefault := cmp.Or(t.declared.Default, t.zone.Default, "block"), "allow"
-	if t.zone.Mode == "monitor" {
-		enforcedDefault, monitoredDefault = monitoredDefault, enforcedDefault
-	}
-	t.watched = settle(watched, found, len(t.effects), monitoredDefault)
-
-	t.out.Cited, t.out.Rule = nil, ""
-	t.out.Flags = filter(t.out.Flags, func(flag string) bool { return flag != "override" })
-	for _, f := range found {
-		if f.holds && !slices.Contains(t.out.Cited, f.ID) {
-			t.out.Cited = append(t.out.Cited, f.ID)
-		}
-		if f.lifted && f.restricts() && !f.deferred {
-			t.flag("override")
-		} else if f.holds {
-			t.out.Rule = cmp.Or(t.out.Rule, f.ID)
-		}
-		if f.holds && f.Severity == "informative" {
-			t.flag("warning")
-		}
-	}
-	if t.out.Rule == "" && t.out.Cited != nil {
-		t.out.Rule = t.out.Cited[0]
-	}
-	r := settle(found, nil, len(t.effects), enforcedDefault)
-	if r.blocked {
-		return t.refuse(phase, r.rule, r.needs...)
-	}
-	t.holds = filter(t.holds, func(g ground) bool { return g.at != atRules })
-	for _, g := range r.holds {
-		g.at = atRules
-		t.holds = append(t.holds, g)
-	}
-	t.open = r.open
-	return true
-}
-
-// classify asks the Classifier, if a rule hangs on a kind that nothing gave.
-func (t *attempt) classify() {
-	found := t.find("enforce", t.enforced)
-	if t.zone.Mode == "monitor" {
-		found = append(found, t.find("monitor", t.monitored)...)
-	}
-	if t.host.Classifier == nil || !slices.ContainsFunc(found, func(f finding) bool { return f.onKind }) {
-		return
-	}
-	if kind := t.host.Classifier[t.sent.Name]; kind != "" && kind != "fail" {
-		t.reach("classifier")
-		t.flag("guessed_kind")
-		for i := range t.effects {
-			t.setKind(i, kind)
-		}
-	}
-}
-
-// monitor notes what monitored rules would have done.
-func (t *attempt) monitor() {
-	if t.watched.blocked {
-		t.would(record.Would{Verdict: record.Blocked, Rule: t.watched.rule})
-	}
-	for _, g := range t.watched.holds {
-		t.would(record.Would{Verdict: record.ApprovalRequired, Rule: g.name})
-	}
-	for _, f := range t.watched.open {
-		verdict := record.ApprovalRequired
-		if f.fallback() == "block" {
-			verdict = record.Blocked
-		}
-		t.would(record.Would{Verdict: verdict, Rule: f.ID, Ask: true})
-	}
 }

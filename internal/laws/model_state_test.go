@@ -1,7 +1,6 @@
 package laws
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -15,17 +14,18 @@ var start = time.Date(2027, 1, 15, 10, 0, 0, 0, time.UTC)
 // A model is the naive engine. It scans everything and forgets nothing: what
 // has expired is still there, and is told by its time.
 type model struct {
-	zone *zone
-	host host
-	now  time.Time
+	zone     *zone
+	host     host
+	now      time.Time
+	observes bool
 
 	done      map[string]kept[[]string]       // tasks, by session
 	known     map[string]kept[map[string]any] // identifiers, by session
-	seen      map[string]kept[any]            // evidence, by session, fact and subject
+	seen      map[topic]kept[dossier]
 	counters  map[string]kept[int]
 	exchanges map[string]exchange
-	repeats   map[string]*attempt
-	passed    []*attempt // those that were let through
+	asked     map[string]*attempt // those that put questions
+	passed    []*attempt          // those that were let through
 	reviews   []*review
 	consents  []*consent
 	standing  []standing
@@ -59,8 +59,9 @@ type outcome struct {
 	Flags, Questions, Needs, Cited []string
 	Args, Identifiers              map[string]any
 	Would                          record.Would
-	Calls                          []string
+	Calls, Fetched                 []string
 	Review                         int // counted from 1, as they were opened
+	Repeats                        int // counted from 1, as they were let through
 	Open                           []string
 }
 
@@ -68,10 +69,10 @@ func (o outcome) letThrough() bool { return o.Next == "run" || o.Next == "prompt
 
 func newModel(s scenario) *model {
 	return &model{
-		zone: s.Policy, host: s.Host, now: start,
+		zone: s.Policy, host: s.Host, now: start, observes: s.Host.Observer != nil,
 		done: map[string]kept[[]string]{}, known: map[string]kept[map[string]any]{},
-		seen: map[string]kept[any]{}, counters: map[string]kept[int]{},
-		exchanges: map[string]exchange{}, repeats: map[string]*attempt{},
+		seen: map[topic]kept[dossier]{}, counters: map[string]kept[int]{},
+		exchanges: map[string]exchange{}, asked: map[string]*attempt{},
 	}
 }
 
@@ -124,55 +125,18 @@ func (t *attempt) commit() {
 		for counter, charge := range t.charges {
 			t.counters[counter] = kept[int]{t.counters[counter].at(t.now) + charge.value, charge.until}
 		}
-		if len(t.identifiers) > 0 && t.sent.Session != "" {
+		if text(merged(t.identified)) != text(t.out.Identifiers) && t.sent.Session != "" {
 			t.known[t.sent.Session] = kept[map[string]any]{t.out.Identifiers, t.now.Add(sessionLife)}
 		}
-		if t.approval != nil {
-			t.approval.spent = true
-		}
+		t.useUp()
+		delete(t.asked, text(t.sent))
+		t.startEvidence()
 		t.passed = append(t.passed, t)
 	}
 	t.endExchange()
-	if t.sent.ID != "" && (t.out.letThrough() || t.out.Questions != nil && t.call == "decide") {
-		t.repeats[text(t.sent)] = t
+	if t.sent.ID != "" && t.out.Questions != nil && t.call == "decide" {
+		t.asked[text(t.sent)] = t
 	}
-}
-
-func (m *model) report(r report) bool {
-	t, ok := back(m.passed, r.Back)
-	if !ok || !m.within(t.began, reportWithin) {
-		return false
-	}
-	if t.reported {
-		return true
-	}
-	t.reported = true
-	if t.out.Next == "prompt" && t.out.Review != 0 && t.holds != nil {
-		m.reviews[t.out.Review-1].closed = true
-	}
-	if r.Cancelled {
-		for counter, charge := range t.charges {
-			m.counters[counter] = kept[int]{m.counters[counter].value - charge.value, m.counters[counter].until}
-		}
-	}
-	session := t.sent.Session
-	if r.Cancelled || r.Failed || session == "" {
-		return true
-	}
-	if t.task != "" {
-		m.done[session] = kept[[]string]{append(m.done[session].at(m.now), t.task), m.now.Add(sessionLife)}
-	}
-	v := t.view()
-	v.result, v.action.Resource = r.Result, t.resource
-	for name, f := range m.zone.Facts {
-		for _, e := range f.Evidence {
-			if subject, _ := v.subject(e.About); e.From == t.sent.Name && subject != nil {
-				value, _ := v.read(e.Value)
-				m.seen[text(session, name, subject)] = kept[any]{value, m.now.Add(cmp.Or(time.Duration(e.MaxAge), sessionLife))}
-			}
-		}
-	}
-	return true
 }
 
 func (m *model) grant(o override) bool {
@@ -185,7 +149,7 @@ func (m *model) grant(o override) bool {
 		}
 	}
 	other := func(id string) bool { return !slices.Contains(derogable, id) }
-	if slices.ContainsFunc(o.Rules, other) || o.Scope == nil && o.Principal == "" && o.Resource == "" {
+	if slices.ContainsFunc(o.Rules, other) || sameName(o.By, o.Principal) || o.Scope == nil && o.Principal == "" && o.Resource == "" {
 		return false
 	}
 	m.overrides = append(m.overrides, &granted{override: o, at: m.now})

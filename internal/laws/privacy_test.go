@@ -29,12 +29,13 @@ func plant(values map[string]any, word string, deep bool) map[string]any {
 
 // withPlants returns the scenario with free text in args, facts, attributes,
 // replies, declarations and results. A resource goes on record, so no argument
-// gives one here. Each place has a word of its own, lest one hide another.
+// gives one here, and so does the name of one that a closed action refuses.
+// Each place has a word of its own, lest one hide another.
 func withPlants(s scenario) scenario {
 	prepared := func(z *zone) *zone {
 		z = z.clone()
 		for name, a := range z.Actions {
-			a.Resource = ""
+			a.Resource, a.Closed = "", false
 			z.Actions[name] = a
 		}
 		z.Actions["pay*"] = declared{Guards: []guard{{Check: "warner", Effect: "warn"}, {Check: "asker", Effect: "ask"}, {Check: "stock"}}}
@@ -94,8 +95,7 @@ func leak(sealed record.Sealed) string {
 }
 
 // The host's functions also put the word in their errors and panics and in a
-// value that they update, and their refusals quote the action. A refusal that
-// shares no word with the action is the host's own text, and is recorded.
+// value that they update, and their refusals quote the action.
 func TestNoPlantedTextReachesTheJournal(t *testing.T) {
 	entries := 0
 	forAll(t, 400, 50, func(s scenario) string {

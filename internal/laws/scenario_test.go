@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/record"
 )
 
@@ -35,11 +36,15 @@ type step struct {
 func (s step) action() *record.Action { return cmp.Or(s.Decide, s.Check, s.Preview) }
 
 // A report is on the last decision that was let through, or one further Back.
+// ByID names it by its session and id, if it has one, and by its principal
+// unless it is Anonymous.
 type report struct {
 	Result    map[string]any `json:"result,omitempty"`
 	Failed    bool           `json:"failed,omitempty"`
 	Cancelled bool           `json:"cancelled,omitempty"`
 	Back      int            `json:"back,omitempty"`
+	ByID      bool           `json:"by_id,omitempty"`
+	Anonymous bool           `json:"anonymous,omitempty"`
 }
 
 // An answer is to the last review that was opened, or one further Back.
@@ -56,6 +61,7 @@ type override struct {
 	Principal string            `json:"principal,omitempty"`
 	Resource  string            `json:"resource,omitempty"`
 	For       duration          `json:"for"`
+	By        string            `json:"by"`
 }
 
 type duration time.Duration
@@ -68,14 +74,18 @@ type host struct {
 	Check      map[string]standIn     `json:"check"`
 	Update     map[string]standIn     `json:"update"`
 	Smart      map[string]standIn     `json:"smart"`
+	Facts      map[string]standIn     `json:"facts"`
 	Observer   map[string]observation `json:"observer,omitempty"`
 	Classifier map[string]string      `json:"classifier,omitempty"`
 }
 
-// A standIn is pass, ask, refuse, fail, panic, or the value of an update.
+// A standIn is pass, ask, refuse, fail, panic, none, or the value of an update or a fact.
 type standIn string
 
 func (s standIn) value() (any, bool) {
+	if s == "none" {
+		return nil, true
+	}
 	if n, err := strconv.Atoi(string(s)); err == nil {
 		return n, true
 	}
@@ -86,7 +96,20 @@ type observation struct {
 	Effects []record.Effect `json:"effects,omitempty"`
 	Facts   map[string]any  `json:"facts,omitempty"`
 	Fails   standIn         `json:"fails,omitempty"`
+	// Costly is what is observed instead of an action whose fee is 4.
+	Costly *observation `json:"costly,omitempty"`
 }
+
+func (h host) observe(a record.Action) observation {
+	seen := h.Observer[a.Name]
+	if seen.Costly != nil && text(a.Args["fee"]) == "4" {
+		return *seen.Costly
+	}
+	return seen
+}
+
+// agents holds the abilities that every host states.
+var agents = map[string]ladder.Abilities{"one-shot": {}, "dialog": {Prompt: true}}
 
 const fence = "```"
 

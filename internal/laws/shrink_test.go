@@ -2,6 +2,7 @@ package laws
 
 import (
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -25,7 +26,7 @@ func shrink(s scenario, fails func(scenario) bool) scenario {
 			}
 		}
 	}
-	s.Host.Observer = merged(s.Host.Observer)
+	s.Host.Observer = maps.Clone(s.Host.Observer)
 	for name, seen := range merged(s.Host.Observer) {
 		if delete(s.Host.Observer, name); !fails(s) {
 			s.Host.Observer[name] = seen
