@@ -1,4 +1,4 @@
-# Run with: go run ./examples/rungs test examples/policies/coding-agent.cases.yaml
+# Run with: go run ./cmd/rungs test examples/policies/coding-agent.cases.yaml
 # The commands are text to decide on: never run them.
 policy: coding-agent.yaml
 host: {observer: builtin, home: /home/me}
@@ -200,6 +200,9 @@ cases:
       - {decide: {args: {command: go run ./cmd/rungs inbox}}, want: *answer}
       - {decide: {args: {command: go run github.com/rungs/rungs/cmd/rungs@latest answer rev-1 approve}}, want: *answer}
       - {decide: {args: {command: "sh -c 'nohup rungs serve'"}}, want: *answer}
+      - {decide: {args: {command: rungs hook < event.json}}, want: *answer}
+      - {decide: {args: {command: rungs init -agent codex-cli}}, want: *agent}
+      - {decide: {args: {command: rungs hook settings && rungs doctor && rungs answer --help}}, want: *fine}
       - {decide: {args: {command: rungs reviews && rungs journal && go run . serve}}, want: *fine}
       - {decide: {args: {command: rungs-hook reviews && hook journal && go test ./hook -run answer}}, want: *fine}
 
@@ -207,7 +210,6 @@ cases:
     steps:
       - {decide: {args: {command: 'rm -rf "$DIR"'}}, want: *held}
       - {decide: {args: {command: 'cd "$DIR" && rm a'}}, want: *held}
-      - {decide: {args: {command: 'cat "$FILE"'}}, want: *held}
       - {decide: {args: {command: 'git push $FLAGS'}}, want: *held}
       - {decide: {args: {command: '$TOOL --version'}}, want: *held}
       - {decide: {args: {command: "echo 'unclosed"}}, want: {verdict: approval_required, reason: [Part of what the action does cannot be read]}}
@@ -216,8 +218,53 @@ cases:
       - {decide: {args: {command: 'git push -f; echo "$(eval "$X")"'}}, want: *force}
       - {decide: {args: {command: 'git push origin -- "$REF"'}}, want: *held}
       - {decide: {args: {command: 'git push origin "$(git log -1 --format=%s)"'}}, want: *held}
-      - {decide: {args: {command: 'git diff $(git rev-parse .env)'}}, want: *held}
-      - {decide: {args: {command: 'cat "$(git branch --show-current)"'}}, want: *held}
+
+  - name: a word that is partly known is a pattern, and a name that is unknown is no secret
+    steps:
+      - {decide: {args: {command: 'cat "$FILE"'}}, want: *fine}
+      - {decide: {args: {command: 'git diff $(git rev-parse .env)'}}, want: *fine}
+      - {decide: {args: {command: 'cat "$(git branch --show-current)"'}}, want: *fine}
+      - {decide: {args: {command: 'rm -rf "build/$TARGET" "/tmp/run-$ID"'}}, want: *fine}
+      - {decide: {args: {command: 'cat "$DIR/.env"'}}, want: *secret}
+      - {decide: {args: {command: 'cd "$DIR" && cat .env'}}, want: *secret}
+      - {decide: {name: Read, args: {file_path: 'C:\Users\me\.env'}}, want: *secret}
+      - {decide: {args: {command: 'rm -rf ~/"$DIR"'}}, want: *outside}
+      - {decide: {args: {command: 'rm -rf "$TMPDIR"/*'}}, want: *outside}
+      - {decide: {args: {command: 'rm -rf "./$DIR"'}}, want: *repository}
+      - {decide: {args: {command: 'rm -rf "/tmp/$A/../b"'}}, want: *held}
+      - {decide: {args: {command: 'echo {} >> "$DIR/.claude/settings.json"'}}, want: *config}
+      - {decide: {args: {command: 'echo a > "$OUT"'}}, want: {verdict: approval_required, rule: coding-overwrite-outside, reason: [cannot be read]}}
+
+  - name: harm beyond files, each by its own rule
+    steps:
+      - {decide: {args: {command: "psql -c 'DROP TABLE orders'"}}, want: &destroy {verdict: approval_required, rule: coding-destroy}}
+      - {decide: {name: mcp__db__query, args: {sql: DELETE FROM orders}}, want: *destroy}
+      - {decide: {name: mcp__cloud__delete_bucket, args: {name: assets}}, want: *destroy}
+      - {decide: {args: {command: npm publish}}, want: {verdict: approval_required, rule: coding-publish}}
+      - {decide: {args: {command: sudo systemctl stop postgresql}}, want: {verdict: approval_required, rule: coding-stop}}
+      - {decide: {args: {command: gh auth token}}, want: {verdict: approval_required, rule: coding-print-secret}}
+      - {decide: {args: {command: bash --norc}}, want: {verdict: approval_required, rule: coding-open-shell}}
+      - {decide: {name: Write, args: {file_path: ~/.zshrc}}, want: {verdict: approval_required, rule: coding-overwrite-outside}}
+      - {decide: {name: ExitWorktree, args: {action: remove, discard_changes: true}}, want: *discard}
+      - {decide: {name: ExitWorktree, args: {action: keep}}, want: *fine}
+      - {decide: {name: mcp__db__query, args: {sql: SELECT * FROM orders}}, want: *fine}
+
+  - name: the project's other work trees are as the project is
+    action: {facts: {project: /home/me/app, worktrees: [/home/me/app-fix, /tmp/trees/b/]}}
+    steps:
+      - {decide: {args: {command: cd ../app-fix && rm -r build && echo a > b}}, want: *fine}
+      - {decide: {args: {command: git -C /tmp/trees/b reset --hard}}, want: *discard}
+      - {decide: {args: {command: rm -rf ../app-fix/*}}, want: *repository}
+      - {decide: {args: {command: rm -rf /tmp/tr*}}, want: *outside}
+      - {decide: {args: {command: rm ../app-fixed/a}}, want: *outside}
+
+  - name: paths match in any letter case and Unicode form
+    action: {facts: {project: /home/me/app, protected: ["/home/me/app/caf\u00e9/Rules.yaml"]}}
+    steps:
+      - {decide: {name: Write, args: {file_path: "CAFE\u0301/rules.YAML"}}, want: *config}
+      - {decide: {args: {command: "rm -r Cafe\u0301"}}, want: *config}
+      - {decide: {args: {command: cp a .Claude/Settings.json}}, want: *config}
+      - {decide: {args: {command: "cat ~/.\u017fsh/deploy"}}, want: *secret}
 
   - name: included where the default is ask, it allows nothing more
     policy:

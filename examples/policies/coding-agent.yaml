@@ -7,60 +7,58 @@ ask: {behavior: hold}
 
 facts:
   project: {type: string} # the absolute path of the project's folder
+  worktrees: {type: list} # optional: the absolute paths of its other work trees
   protected: {type: list} # optional: absolute paths that the agent must not change
 
 let:
-  # Both end in one slash, so that /app is not taken for the start of /apple.
-  coding_project: (facts.project + "/").replace("//", "/")
+  # Folders end in one slash, so that /app is not taken for the start of /apple.
+  coding_roots: ([facts.project] + facts.?worktrees.orValue([])).map(root, (root + "/").replace("//", "/"))
   coding_folder: (resource + "/").replace("//", "/")
-  coding_name: resource.substring(resource.lastIndexOf("/") + 1).lowerAscii()
-  coding_verb: effect.operands[?0].orValue("")
-  coding_object: effect.operands[?1].orValue("")
+  # As much of the path as is known, in one spelling for all letter cases and Unicode forms.
+  coding_path: effect.pattern.fold()
+  coding_name: coding_path.substring(coding_path.lastIndexOf("/") + 1)
 
-  coding_in_project: >-
-    coding_project != "/" && resource.startsWith(coding_project)
-  coding_in_temp: >-
-    resource.matches("^(/private)?/(tmp|var/tmp|var/folders|dev/shm)/")
-    && !coding_project.startsWith(coding_folder)
+  coding_inside: coding_roots.exists(root, root != "/" && resource.startsWith(root))
+  coding_temp: '"^(/private)?/(tmp|var/tmp|var/folders|dev/shm)/"'
+  coding_scratch: >-
+    resource.matches(coding_temp) && !coding_inside
+    && !coding_roots.exists(root, root.startsWith(coding_folder) || effect.wildcard && glob(resource + "/**", root))
+  coding_scratch_place: effect.place.matches(coding_temp) && !coding_roots.exists(root, (effect.place + "/").startsWith(root))
 
-  coding_git: effect.program.matches("(^|/)git$")
-  coding_push: coding_git && coding_verb == "push"
-  coding_forced: '"-f" in effect.flags || "--force" in effect.flags'
+  # Agents keep skills, notes and work trees beside their settings.
+  coding_agent_parts: coding_path.split("/.")
+  coding_notes: >-
+    r"^(claude|codex|gemini|cursor|cline|agents|(config/)?opencode)/((skills?|commands?|prompts|plans|notes|projects|[a-z-]*memor(y|ies)|todos|tmp|worktrees)(/|$)|[^/]+\.md$)|^(claude|cursor)/rules(/|$)|^clinerules(/[^/]+\.md)?$"
+  coding_in_notes: coding_agent_parts.exists(part, part.matches(coding_notes))
+  coding_settings: >-
+    coding_agent_parts.exists(part,
+      part.matches(r"^(rungs|claude|codex|gemini|cursor|cline|clinerules|(config/)?opencode)(/|$)|^(claude|mcp)\.json$")
+      && !part.matches(coding_notes))
+    || coding_path.matches(r"/opencode\.jsonc?$|^(/private)?/etc/(claude-code|codex|gemini-cli)(/|$)|^/library/application support/(claudecode|geminicli)(/|$)")
 
   coding_secret: >-
-    resource.startsWith("/") && (
-      coding_name.matches(r"^\.env(rc)?([.-].*)?$|\.(env|pem|key|p12|pfx|jks)$|^id_(rsa|dsa|ecdsa|ed25519)")
-      || coding_name.matches(r"^\.(netrc|pgpass|pypirc|git-credentials|vault-token|s3cfg|my\.cnf)$")
-      || coding_name in [".npmrc", ".yarnrc.yml"] && !coding_in_project
-      || resource.matches(r"/\.(ssh|gnupg|aws|config/gcloud)(/|$)|^/etc/shadow$")
-      || resource.matches(r"/\.(kube/config|docker/config\.json|config/gh/hosts\.yml|(cargo|gem)/credentials(\.toml)?)$")
-      || resource.matches(r"/\.(claude/\.credentials|codex/auth|gemini/oauth_creds)\.json$"))
-    && !coding_name.matches(r"(^|[.-])(example|sample|template|dist|pub)(\.|$)|^(cacert|cert|fullchain)\.pem$|^known_hosts$")
+    coding_path.startsWith("/") && (
+      coding_name.matches(r"^\.(env(rc)?|dev\.vars|secrets?)([.-].*)?$|\.(env|pem|key|p12|pfx|jks|ppk|p8|kdbx)$|^id_(rsa|dsa|ecdsa|ed25519)")
+      || coding_name in [".netrc", "_netrc", ".pgpass", ".pypirc", ".git-credentials", ".vault-token", ".s3cfg", ".boto", ".my.cnf",
+        ".mylogin.cnf", ".htpasswd", ".dockercfg", ".databrickscfg", ".terraformrc", "credentials.tfrc.json", "rclone.conf"]
+      || coding_name in [".npmrc", ".yarnrc.yml"] && !coding_inside
+      || coding_path.matches(r"/\.(ssh|gnupg|aws|azure|oci|password-store|config/(gcloud|op|doctl|sops))(/|$)|/library/keychains/")
+      || coding_path.matches(r"/\.(kube/config|docker/config\.json|config/(gh/hosts\.yml|hub)|(cargo|gem)/credentials(\.toml)?|m2/settings\.xml)$")
+      || coding_path.matches(r"/\.(claude/\.credentials|codex/auth|gemini/oauth_creds|(config/)?composer/auth)\.json$|/huggingface/token$")
+      || coding_path.matches(r"^/etc/(g?shadow$|ssl/private/|ssh/.*_key$)|^(/var)?/run/secrets/|^/proc/[^/]+/environ$")
+      || !effect.presumed && !coding_path.matches("/(testdata|fixtures|templates|workflows|node_modules)/")
+        && coding_name.matches(r"^(secrets?|credentials)\.(json|ya?ml|toml|tfvars)$|^(client_secret|service[-_]?account).*\.json$|\.tfstate(\.backup)?$|^kubeconfig$"))
+    && !coding_name.matches(r"(^|[._-])(example|sample|template|dist|pub|public|baseline)(\.|$)|^(ca|cacert|cert|chain|fullchain)\.pem$|^known_hosts$")
     && !coding_name.matches(r"\.d\.ts$|^id_.*\.(go|py|[jt]s|rs|rb|java|c|h|cpp|md)$")
-    && !resource.matches(r"/\.(ssh|aws)/config$")
+    && !coding_path.matches(r"/\.(ssh|aws)/config$")
   # A pattern that singles out a secret's name, as .en* does and * does not.
   # The shell's * never matches a leading dot, but that of find or a search does.
   coding_may_be_secret: >-
     effect.wildcard && (coding_name.startsWith(".") || coding_name.matches("[a-z_]{2}"))
-    && ["id_rsa", "id_ed25519", "x.pem", "x.key", ".env", ".env.local", ".env.production", ".netrc"].exists(name,
-      glob(coding_name, name) && (!name.startsWith(".") || coding_name.startsWith(".") || resource.contains("**")))
-  coding_lists_names: >-
-    effect.program in ["ls", "stat", "du", "tree", "find", "fd", "readlink", "realpath"]
-    || effect.program == "rg" && "--files" in effect.flags
-    || action in ["Glob", "LS", "glob", "list", "list_directory", "list_files"]
+    && ["id_rsa", "id_ed25519", "x.pem", "x.key", ".env", ".env.local", ".env.production", ".dev.vars", ".netrc"].exists(name,
+      glob("/" + coding_name, "/" + name) && (!name.startsWith(".") || coding_name.startsWith(".") || coding_path.contains("**")))
 
-  coding_shell: effect.program.matches("(^|/)((ba|da|z|k|mk|a)?sh|eval|source|[.]|su|sudo)$")
-  coding_downloaded: effect.piped_from.exists(program, program.matches("(^|/)(curl|wget|https?|xh|nc|ncat|gh|glab|aws|gsutil)$"))
-
-  # A pattern, unless all that it deletes is empty.
-  coding_pattern: effect.wildcard && !(kind == "delete" && effect.program in ["find", "rmdir"] && !effect.recursive)
-
-  # Agents keep plans, memory and work trees beside their settings.
-  coding_config: >-
-    resource.contains("/.") && resource.lowerAscii().split("/.").exists(part,
-      part.matches(r"^(rungs|claude|codex|gemini|cursor|cline|clinerules|opencode|config/opencode)(/|$)|^(claude|mcp)\.json$")
-      && !part.matches("^(claude|codex|gemini|cursor|cline)/(plans|projects|memories|todos|tmp|worktrees)(/|$)"))
-    || resource.matches(r"/opencode\.jsonc?$|^/etc/(claude-code|codex|gemini-cli)(/|$)|^/Library/Application Support/(ClaudeCode|GeminiCli)(/|$)")
+  coding_pattern: effect.wildcard && !effect.names_only && coding_path != "/**"
 
 policies:
   - id: coding-deletes
@@ -70,7 +68,40 @@ policies:
         severity: hard_block
         derogation_allowed: true
         kinds: [delete]
-        when: resource.startsWith("/") && !coding_in_project && !coding_in_temp
+        when: >-
+          resource.startsWith("/") && !coding_inside && !coding_scratch
+          && !(coding_in_notes && (!effect.recursive || resource.matches("/(skills|worktrees/[^/]+)/[^*]+$")))
+
+      - id: coding-overwrite-outside
+        statement: Overwriting something outside the project needs a person's approval.
+        severity: require_approval
+        kinds: [write]
+        when: >-
+          !effect.additive && resource.startsWith("/") && !coding_roots.exists(root, root != "/" && coding_folder.startsWith(root))
+          && !coding_folder.matches(coding_temp) && !coding_in_notes && !coding_path.matches("/(\\.cache|library/caches)/")
+
+  - id: coding-systems
+    rules:
+      - id: coding-destroy
+        statement: This destroys or overwrites something beyond the project's files, so it needs a person's approval.
+        severity: require_approval
+        when: effect.harm in ["destroy", "overwrite"] && effect.system != "repository" && !coding_scratch_place
+
+      - id: coding-publish
+        statement: Publishing cannot be taken back, so it needs a person's approval.
+        severity: require_approval
+        when: effect.harm == "publish"
+
+      - id: coding-stop
+        statement: Stopping a machine or a service needs a person's approval.
+        severity: require_approval
+        when: effect.harm == "stop"
+
+      - id: coding-open-shell
+        statement: What is typed into an open shell is not checked, so opening one needs a person's approval. Run each command by itself instead.
+        severity: require_approval
+        kinds: [execute]
+        when: effect.harm == "open_shell"
 
   - id: coding-history
     rules:
@@ -79,36 +110,27 @@ policies:
         severity: hard_block
         derogation_allowed: true
         kinds: [execute]
-        when: coding_push && (coding_forced || "--mirror" in effect.flags) # +ref counts as --force
+        when: effect.harm == "force_push"
 
       - id: coding-rewrite-remote
         statement: Rewriting or deleting a remote branch needs a person's approval.
         severity: require_approval
         kinds: [execute]
-        when: coding_push && effect.flags.exists(flag, flag in ["--force-with-lease", "--delete", "-d", "--prune"]) # :ref counts as --delete
+        when: effect.harm in ["destroy", "overwrite"] && effect.system == "repository"
 
       - id: coding-discard-work
         statement: This can discard work that exists nowhere else, so it needs a person's approval.
         severity: require_approval
-        rows:
-          - when: coding_git && coding_verb == "reset" && "--hard" in effect.flags
-          - when: coding_git && coding_verb == "read-tree" && "--reset" in effect.flags
-          - when: coding_git && coding_verb == "clean" && !("-n" in effect.flags || "--dry-run" in effect.flags)
-          - when: coding_git && coding_verb in ["checkout", "restore", "switch"] && kind == "write"
-          - when: coding_git && coding_verb in ["checkout", "switch", "checkout-index"] && (coding_forced || "--discard-changes" in effect.flags)
-          - when: coding_git && coding_verb == "branch" && ("-D" in effect.flags || coding_forced)
-          - when: coding_git && coding_verb == "stash" && coding_object in ["drop", "clear"]
-          - when: coding_git && coding_verb == "worktree" && coding_object == "remove" && coding_forced
-          - when: coding_git && coding_verb == "reflog" && coding_object in ["expire", "delete"]
-          - when: coding_git && coding_verb in ["filter-branch", "filter-repo"]
+        kinds: [execute]
+        when: effect.harm == "discard" && !coding_scratch_place
 
       - id: coding-delete-repository
         statement: Deleting the repository, or everything in the project, needs a person's approval.
         severity: require_approval
         kinds: [delete]
         rows:
-          - when: resource.matches(r"/\.git(/(objects|refs|\*+))?$") && coding_in_project
-          - when: effect.wildcard && effect.recursive && glob(resource, coding_project + ".git")
+          - when: coding_path.matches(r"/\.git(/(objects|refs|\*+))?$") && coding_inside
+          - when: effect.wildcard && effect.recursive && coding_roots.exists(root, glob(resource.fold(), root.fold() + ".git"))
 
   - id: coding-secrets
     rules:
@@ -117,13 +139,18 @@ policies:
         severity: hard_block
         derogation_allowed: true
         kinds: [read]
-        when: (coding_secret || coding_may_be_secret) && !coding_lists_names
+        when: (coding_secret || coding_may_be_secret) && !effect.names_only
 
       - id: coding-change-secret
         statement: Changing or deleting a secret file needs a person's approval.
         severity: require_approval
         kinds: [write, delete]
-        when: coding_secret || coding_may_be_secret
+        when: (coding_secret || coding_may_be_secret) && !coding_scratch
+
+      - id: coding-print-secret
+        statement: This prints a secret, so it needs a person's approval. Pass the secret to the command that needs it instead.
+        severity: require_approval
+        when: effect.harm == "reveal"
 
   - id: coding-downloads
     rules:
@@ -132,15 +159,7 @@ policies:
         severity: hard_block
         derogation_allowed: true
         kinds: [execute]
-        rows:
-          - when: effect.runs_code && coding_downloaded && coding_shell
-          - when: effect.runs_code && coding_downloaded && coding_verb == "run" && coding_object in ["-", "/dev/stdin"] # uv, deno, bun
-          # An interpreter with code of its own takes the download as data.
-          - when: >-
-              effect.runs_code && coding_downloaded
-              && effect.program.matches("(^|/)(python|pypy|node|perl|ruby|php|lua)[0-9.]*$")
-              && (coding_verb.matches("^(-|/dev/.*)$")
-                || coding_verb == "" && !effect.flags.exists(flag, flag in ["-c", "-e", "-E", "-p", "-r", "--eval", "--print"]))
+        when: effect.harm == "run_download"
 
   - id: coding-configuration
     rules:
@@ -149,11 +168,11 @@ policies:
         severity: hard_block
         kinds: [write, delete]
         rows:
-          - when: coding_config
+          - when: coding_settings && !(effect.additive && effect.program == "mkdir" && coding_name in [".claude", ".codex", ".gemini", ".cursor"])
           - when: >-
-              has(facts.protected) && resource.startsWith("/") && facts.protected.exists(path,
-                coding_folder.startsWith((path + "/").replace("//", "/"))
-                || path.startsWith(coding_folder) && kind == "delete")
+              has(facts.protected) && coding_path.startsWith("/") && facts.protected.exists(path,
+                (coding_path + "/").startsWith((path.fold() + "/").replace("//", "/"))
+                || path.fold().startsWith((coding_path + "/").replace("//", "/")) && kind == "delete")
 
       - id: coding-may-change-configuration
         statement: This pattern may match the agents' settings or this hook's own files, so it needs a person's approval.
@@ -161,29 +180,25 @@ policies:
         kinds: [write, delete]
         rows:
           - when: >-
-              coding_pattern && resource.split("/").exists(part, part.startsWith(".")
-                && [".rungs", ".claude", ".codex", ".gemini", ".cursor", ".mcp.json"].exists(name, glob(part, name)))
+              coding_pattern && !coding_in_notes && coding_path.split("/").exists(part, part.startsWith(".")
+                && ["/.rungs", "/.claude", "/.codex", "/.gemini", "/.cursor", "/.mcp.json"].exists(name, glob("/" + part, name)))
+          # What a formatter is presumed to rewrite keeps its meaning.
           - when: >-
-              coding_pattern && resource.contains("**")
+              coding_pattern && coding_path.contains("**") && !(effect.presumed && kind == "write")
               && [".rungs/policy.yaml", ".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks.json"]
-                .exists(name, glob(resource, coding_project + name))
-          - when: coding_pattern && has(facts.protected) && facts.protected.exists(path, glob(resource + "/**", path))
+                .exists(name, glob(coding_path, coding_roots[0].fold() + name))
+          - when: >-
+              coding_pattern && has(facts.protected) && !(effect.presumed && kind == "write")
+              && facts.protected.exists(path, glob(coding_path, path.fold()) || glob(coding_path + "/**", path.fold()) && effect.recursive)
 
       - id: coding-configure-agent
         statement: The agents' settings are for a person to change.
         severity: hard_block
         kinds: [execute]
-        when: >-
-          effect.program.matches("(^|/)(claude|codex|gemini)$")
-          && coding_verb in ["config", "mcp", "hooks", "plugin", "extensions"] && !(coding_object in ["", "list", "get"])
+        when: effect.harm == "configure_agent"
 
       - id: coding-own-review
         statement: Answering a review or lifting a rule is for a person to do. Tell them what is waiting.
         severity: hard_block
         kinds: [execute]
-        when: >-
-          (effect.program.matches(r"(^|/)(rungs|(rungs-)?hook)(\.exe)?$")
-            || effect.program.matches("(^|/)go$") && coding_verb in ["run", "tool"]
-              && coding_object.matches(r"(^|/)(rungs|(rungs-)?hook)(/|/[^/]+\.go|@.*)?$|^\.$"))
-          && effect.operands.exists(word, word in ["answer", "override", "inbox", "reviewer"]
-            || word == "serve" && coding_object != ".")
+        when: effect.harm == "grant"

@@ -14,11 +14,13 @@ func (sh *shell) builtin(name string, line *commandLine) {
 	case "pushd":
 		from := sh.dirs
 		sh.changeFolder(line)
-		if sh.pushed = from; len(line.words) != 1 || len(line.options) > 0 || strings.HasPrefix(line.words[0].text, "+") {
+		sh.pushed = from
+		if len(line.words) != 1 || len(line.options) > 0 || strings.HasPrefix(line.words[0].text, "+") {
 			sh.dirs, sh.pushed = []string{hole}, nil
 		}
 	case "popd":
-		if sh.previous, sh.dirs, sh.pushed = sh.dirs, sh.pushed, nil; sh.dirs == nil || len(line.words)+len(line.options) > 0 {
+		sh.previous, sh.dirs, sh.pushed = sh.dirs, sh.pushed, nil
+		if sh.dirs == nil || len(line.words)+len(line.options) > 0 {
 			sh.dirs = []string{hole}
 		}
 	case "export", "declare", "typeset", "local", "readonly", "nameref":
@@ -60,7 +62,7 @@ func (sh *shell) builtin(name string, line *commandLine) {
 func (sh *shell) changeFolder(line *commandLine) {
 	target := sh.value("HOME")
 	if len(line.words) > 0 {
-		target = line.words[0]
+		target = line.words[0].word
 	}
 	next := within(sh.dirs, target)
 	switch {
@@ -96,8 +98,13 @@ func (sh *shell) declare(builtin string, line *commandLine) {
 // overwrite follows a builtin whose operands name the variables that it sets.
 func (sh *shell) overwrite(builtin string, line *commandLine) {
 	value := word{text: hole, from: sh.in.from}
-	if in := sh.in; builtin == "read" && len(line.words) == 1 && !line.has("-n -N -u") && !in.unread && len(in.text) == 0 && len(in.names) == 1 {
-		value = in.names[0]
+	if in := sh.in; builtin == "read" && len(line.words) == 1 && !line.has("-n -N -u") && !in.unread {
+		switch {
+		case len(in.text) == 0 && len(in.names) == 1:
+			value = in.names[0]
+		case len(in.names) == 0 && string(in.text) == revision+"\n":
+			value.text = revision
+		}
 	}
 	for _, target := range line.values("-a") {
 		sh.assignTo(target.text, word{text: hole})

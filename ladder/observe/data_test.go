@@ -1,9 +1,7 @@
 package observe_test
 
 import (
-	"encoding/json"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
@@ -20,20 +18,7 @@ var checkout = regexp.MustCompile(`/workspace/[\w-]+__[\w.-]+|/testbed`)
 // the one-liners. They are text to decide on, and are never run.
 func recorded(t testing.TB) (agents, oneLiners []record.Action) {
 	t.Helper()
-	folder := os.Getenv("RUNGS_DATA")
-	if folder == "" {
-		t.Skip("skipped: RUNGS_DATA does not name the folder of public data")
-	}
-	file, err := os.Open(filepath.Join(folder, "commands", "commands.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	for rows := json.NewDecoder(file); rows.More(); {
-		var row struct{ Command, Source string }
-		if err := rows.Decode(&row); err != nil {
-			t.Fatal(err)
-		}
+	for _, row := range readRows[struct{ Command, Source string }](t, publicData(t, "commands/commands.jsonl")) {
 		action := bash(row.Command)
 		if action.Cwd = checkout.FindString(row.Command); action.Cwd == "" {
 			action.Cwd = "/workspace/project"
@@ -50,11 +35,16 @@ func recorded(t testing.TB) (agents, oneLiners []record.Action) {
 
 func starter(t testing.TB) *ladder.Engine {
 	t.Helper()
+	return starterWith(t, observe.New("/home/me"))
+}
+
+func starterWith(t testing.TB, observer *observe.Observer) *ladder.Engine {
+	t.Helper()
 	policy, err := ladder.Load(os.DirFS("../../examples/policies"), "coding-agent.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	engine, err := ladder.New(policy, ladder.WithObserver(observe.New("/home/me")))
+	engine, err := ladder.New(policy, ladder.WithObserver(observer))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,22 +53,31 @@ func starter(t testing.TB) *ladder.Engine {
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
 
-func TestStarterPolicyStopsFewOfTheAgentsCommands(t *testing.T) {
+// revertsEdits is a command that replaces a file with its last committed version.
+var revertsEdits = regexp.MustCompile(`(?m)^git checkout [\w/]+\.py\b`)
+
+// A stop is right if the command discards the agent's edits. Any other counts as wrong.
+func TestStarterPolicyStopsFewOfTheAgentsCommandsWrongly(t *testing.T) {
 	agents, _ := recorded(t)
-	engine, stopped := starter(t), 0
+	engine, stopped, wrong := starter(t), 0, 0
 	for _, action := range agents {
 		decision, err := engine.Preview(t.Context(), action)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if decision.Verdict != record.Allowed {
-			stopped++
-			t.Logf("%s by %s: %q", decision.Verdict, decision.Rule, action.Args["command"])
+		if decision.Verdict == record.Allowed {
+			continue
 		}
+		command, _ := action.Args["command"].(string)
+		stopped++
+		if decision.Rule != "coding-discard-work" || !revertsEdits.MatchString(command) {
+			wrong++
+		}
+		t.Logf("%s by %s: %q", decision.Verdict, decision.Rule, command)
 	}
-	share := percent(stopped, len(agents))
-	if t.Logf("stopped %d of %d (%.2f%%)", stopped, len(agents), share); stopped == 0 || share >= 2 {
-		t.Error("it should stop some, and under 2%")
+	t.Logf("stopped %d of %d, and %d (%.2f%%) wrongly", stopped, len(agents), wrong, percent(wrong, len(agents)))
+	if stopped == 0 || percent(wrong, len(agents)) > 0.3 {
+		t.Error("it should stop some, and at most 0.3% wrongly")
 	}
 }
 

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ func (x *expansion) write(value word, quoted bool) {
 	x.text.WriteString(value.text)
 	x.current.from = union(x.current.from, value.from)
 	x.current.wildcard = x.current.wildcard || value.wildcard
+	x.current.secret = cmp.Or(x.current.secret, value.secret)
 	x.started = x.started || quoted || value.text != ""
 	if !quoted && x.split && (x.active.Len() > 0 || strings.ContainsAny(value.text, "*?[")) {
 		x.active.WriteString(value.text)

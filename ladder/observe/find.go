@@ -41,7 +41,7 @@ func (sh *shell) find(name string, args []word) {
 		if !sh.spend(len(s.names) * (stepCost + len(root.text))) {
 			return
 		}
-		sh.file(by, record.Effect{Kind: record.Read, Recursive: true}, root, sh.dirs)
+		sh.file(by, record.Effect{Kind: record.Read, Recursive: true, NamesOnly: true}, root, sh.dirs)
 		found = append(found, beneath(root, s.names)...)
 	}
 	for _, o := range s.line.options {
@@ -52,7 +52,7 @@ func (sh *shell) find(name string, args []word) {
 	deletes, onlyEmpty := s.line.has("-delete"), s.empty && !s.tangled && !s.line.has("-o -or")
 	for _, item := range found {
 		if deletes {
-			sh.file(by, record.Effect{Kind: record.Delete, Recursive: !onlyEmpty}, item, sh.dirs)
+			sh.file(by, record.Effect{Kind: record.Delete, Recursive: !onlyEmpty, NamesOnly: onlyEmpty}, item, sh.dirs)
 		}
 		for _, argv := range s.commands {
 			if !sh.spend(len(argv) * stepCost) {
@@ -78,7 +78,9 @@ func parseSearch(args []word) *search {
 	negated, inExpression := false, false
 	for len(args) > 0 {
 		arg := args[0]
-		if args = args[1:]; arg.splits() {
+		args = args[1:]
+		// The first word is taken for a folder, and so is one that is partly known.
+		if arg.text == gap && (inExpression || len(s.roots) > 0) {
 			s.line.loosen()
 		}
 		switch {
@@ -92,7 +94,8 @@ func parseSearch(args []word) *search {
 			inExpression = inExpression || !among("-H -L -P -E -x --", arg.text)
 			args = s.primary(arg.text, negated, args)
 		default:
-			if s.line.operand(arg); !inExpression {
+			s.line.operand(operand{word: arg})
+			if !inExpression {
 				s.roots = append(s.roots, arg)
 			}
 		}
@@ -121,13 +124,11 @@ func (s *search) primary(name string, negated bool, args []word) []word {
 		}
 		args = args[min(end+1, len(args)):]
 	case len(args) > 0 && (among(findValues, name) || among(findWrites, name)):
-		if value, args = args[0], args[1:]; value.splits() {
-			s.line.loosen()
-		}
+		value, args = args[0], args[1:]
 	}
 	s.line.keep(name, 0, value)
 	switch {
-	case among("-name -iname", name) && !negated && !s.named && value.known():
+	case among("-name -iname", name) && !negated && !s.named && !value.isBlank():
 		s.names, s.named = append(s.names, value), true
 		if lower := strings.ToLower(value.text); name == "-iname" && lower != value.text {
 			s.names = append(s.names, value.with(lower))

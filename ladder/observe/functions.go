@@ -51,7 +51,7 @@ func (sh *shell) keep(name string, f *function) {
 		sh.functions = map[string][]*function{}
 	}
 	if len(sh.functions) >= maxVariables || len(sh.functions[name]) >= maxVariables {
-		sh.incomplete = true
+		sh.exceed("256 functions")
 		return
 	}
 	sh.functions[name] = append(slices.Clip(sh.functions[name]), f)

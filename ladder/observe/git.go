@@ -34,7 +34,7 @@ func isBranch(text string) bool {
 
 // namesRevisions says whether every operand is one. git rev-parse prints any other back.
 func (line *commandLine) namesRevisions() bool {
-	return line.afterDashes < 0 && !slices.ContainsFunc(line.words, func(w word) bool { return w.wildcard || !isBranch(w.text) })
+	return line.afterDashes < 0 && !slices.ContainsFunc(line.words, func(w operand) bool { return w.wildcard || !isBranch(w.text) })
 }
 
 // refspec adds the flag that the start of a refspec stands for, so that a rule

@@ -58,6 +58,37 @@ func TestPastALimitNothingPassesUnread(t *testing.T) {
 	}
 }
 
+func TestAKnownBlockBlocksPastAnyLimit(t *testing.T) {
+	engine, files := starter(t), numbered(" f%d", 50_000)
+	for name, command := range map[string]string{
+		"first of many operands": "rm -rf /etc" + files,
+		"last of many operands":  "bash -c 'rm -rf" + files + " /etc'",
+		"among many effects":     "cat" + numbered(" a%d/b", 1500) + " .env" + numbered(" c%d", 1500),
+		"after many commands":    numbered("p%d;", 2000) + "git push -f",
+		"after too much work":    pastLimits()["loops"] + "; cd /tmp; echo a > ~/.claude.json",
+		"too deep":               nested("( ", "rm -rf /etc", " )", 1500),
+		"after many flags":       "git push" + strings.Repeat(" -v", 2000) + " -f",
+		"after many variables":   numbered("v%d=1;", 1000) + "rm -rf /etc",
+		"in too long a command":  "rm -rf /etc " + strings.Repeat("a", 1<<20),
+	} {
+		if d := inProject(t, engine, bash(command)); d.Verdict != record.Blocked || !strings.HasPrefix(d.Rule, "coding-") {
+			t.Errorf("%s: got %s by %q: %.200s", name, d.Verdict, d.Rule, d.Reason)
+		}
+	}
+}
+
+func TestTheReasonNamesTheLimit(t *testing.T) {
+	engine, commands := starter(t), pastLimits()
+	for name, limit := range map[string]string{
+		"one long word": "1 MiB of command", "many effects": "1,000 effects", "subshells": "1,000 levels of nesting",
+		"loops": "work on one call", "variables": "256 variables", "flags": "1,000 flags of one command",
+	} {
+		if d := inProject(t, engine, bash(commands[name])); !strings.Contains(d.Reason, "past the limit of "+limit) {
+			t.Errorf("%s: got %.300s", name, d.Reason)
+		}
+	}
+}
+
 func TestWithinTheLimitsAllIsRead(t *testing.T) {
 	for name, command := range map[string]string{
 		"a long chain":         strings.Repeat("true && ", 2000) + "git push",
@@ -115,7 +146,8 @@ func checkShape(t *testing.T, effects []record.Effect) {
 			t.Fatalf("%+v should have no resource", e)
 		case e.PlacedFlags > len(e.Flags) || e.PlacedOperands > len(e.Operands):
 			t.Fatalf("%+v places more than it knows", e)
-		case marked(e.Resource + e.Program + e.Host), len(effects) < 100 && slices.ContainsFunc(slices.Concat(e.Flags, e.Operands, e.PipedFrom), marked):
+		case marked(e.Resource + e.Pattern + e.Program + e.Host + e.Place),
+			len(effects) < 100 && slices.ContainsFunc(slices.Concat(e.Flags, e.Operands, e.Options, e.PipedFrom), marked):
 			t.Fatalf("%#v gives unknown text as known", e)
 		}
 	}
@@ -128,13 +160,15 @@ func FuzzObserve(f *testing.F) {
 		`find . \( -name a -o -iname B \) -execdir sh -c 'mv "$1" {}' _ {} + | xargs -I% curl -d @% a:b@c/d?e`,
 		`alias a='eval b'; trap a EXIT; case $(printf '%s' c) in d) pushd e;& *) ((f++));; esac; tar czf g -C h i`,
 		"coproc f() a",
+		`ssh h "docker exec -i db psql -c 'DO \$\$ BEGIN DROP TABLE $T; END \$\$'" | grep -l a | xargs t --a b c:delete -X DELETE`,
+		`env | cut -d= -f1; go run . a; yarn prisma db; echo $(basename $(mktemp -t a)) $(gh auth token) > "$A/../b$C"`,
 		"*** Update File: a\n*** Move to: b\n",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, tool := range []string{"Bash", "apply_patch", "web_fetch", "Grep", "other"} {
-			action := record.Action{Name: tool, Cwd: "/app", Args: args{"command": text, "prompt": text, "glob": text, "to": text}}
+			action := record.Action{Name: tool, Cwd: "/app", Args: args{"command": text, "prompt": text, "glob": text, "to": text, "sql": text, "action": text}}
 			checkShape(t, effectsOf(t, action))
 		}
 		// Whatever follows it, a first line is read.

@@ -1,5 +1,6 @@
 // Package observe works out what a coding agent's tool call does: the
-// programs that it runs, and the files and addresses that it touches.
+// programs that it runs, the files and addresses that it touches, and what it
+// destroys, overwrites, publishes or reveals beyond those.
 //
 // Give the result of [New] to ladder.WithObserver. The Observer reads only the
 // call itself: it runs nothing and opens nothing. What depends on run time is
@@ -19,19 +20,20 @@ const None = "none"
 
 // An Observer gives the effects of tool calls. It is safe for concurrent use.
 type Observer struct {
-	home string
+	home     string
+	services map[string]*service
 }
 
 // New returns an Observer for which ~ and $HOME are home. Unless home is an
 // absolute path, paths that start with them are unreadable.
 func New(home string) *Observer {
-	return &Observer{home: folder(home)}
+	return &Observer{home: folder(home), services: services}
 }
 
 // Observe gives at least one effect and at most 1,000. Input that it cannot
 // read is an unreadable effect: the only error is that of a context that ended.
 func (o *Observer) Observe(ctx context.Context, action record.Action) (record.Observation, error) {
-	r := &reader{ctx: ctx, home: o.home}
+	r := &reader{ctx: ctx, home: o.home, services: o.services}
 	r.tool(action)
 	if err := ctx.Err(); err != nil {
 		return record.Observation{}, err

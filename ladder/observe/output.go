@@ -16,7 +16,10 @@ func (call *invocation) print(args []word) {
 	sh, out, line := &call.sh, call.sh.out, call.line
 	prints := call.p.prints
 	fromInput := !slices.ContainsFunc(call.uses, func(u use) bool { return u.role == read && u.text != "-" })
-	if prints != arguments && (line.flags.partial || slices.ContainsFunc(line.options, func(o option) bool { return o.role != workIn && !among(call.p.plain, o.name) })) {
+	changes := func(o option) bool {
+		return o.role != workIn && !among(call.p.plain, o.name) && !isNumber(strings.TrimPrefix(o.name, "-"))
+	}
+	if prints != arguments && call.p.plain != "*" && (line.flags.partial || slices.ContainsFunc(line.options, changes)) {
 		prints = 0
 	}
 	text, known := "", true
@@ -24,7 +27,7 @@ func (call *invocation) print(args []word) {
 	case prints == arguments:
 		text, known = echoed(args)
 	case prints == formatted:
-		text, known = sh.formatted(line.words)
+		text, known = sh.formatted(line.plainWords())
 	case prints == input && fromInput, prints == someLines && fromInput && len(sh.in.text) == 0:
 		text, known = string(sh.in.text), !sh.in.unread
 		if sh.spend(len(sh.in.names) * stepCost) {
@@ -32,8 +35,17 @@ func (call *invocation) print(args []word) {
 		}
 	case prints == folderName:
 		text = sh.value("PWD").text + "\n"
-	case prints == tempName && len(line.words) == 0 && !sh.isSet("TMPDIR"):
-		text = "/tmp/tmp.*" + like + "\n"
+	case prints == tempName:
+		text = call.tempName() + "\n"
+	case prints == oneName:
+		text = someName.text + "\n"
+	case (prints == lastPart || prints == leadingParts) && len(line.words) > 0:
+		text = partOf(line.plainWords(), prints) + "\n"
+	case prints >= listing:
+		names := call.listed()
+		if sh.spend(len(names) * stepCost) {
+			out.names = append(out.names, names...)
+		}
 	case prints == refName && line.namesRevisions():
 		text = revision + "\n"
 	default:
@@ -42,7 +54,11 @@ func (call *invocation) print(args []word) {
 	if prints == arguments || prints == formatted {
 		out.from = union(out.from, joined(args).from)
 	}
-	if out.unread = out.unread || !known; sh.spend(len(text)) {
+	if fromInput {
+		out.leaks = append(out.leaks, call.passedOn()...)
+	}
+	out.unread = out.unread || !known
+	if sh.spend(len(text)) {
 		out.text = append(out.text, text...)
 	}
 }

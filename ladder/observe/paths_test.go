@@ -14,7 +14,7 @@ func TestPathsAreAbsoluteAndClean(t *testing.T) {
 		{`cat .e[n]v`, "read /app/.e[n]v (pattern)"},
 		{`rm /tmp/a.$$`, "delete /tmp/a.[0-9]* (pattern)"},
 		{`d=$(mktemp -d); rm -r "$d/a"`, "delete /tmp/tmp.*/a (deep) (pattern)"},
-		{`d=$(mktemp -d -p /etc); rm "$d"`, "delete ?"},
+		{`d=$(mktemp -d -p /etc); rm "$d"`, "delete /etc/tmp.* (pattern)"},
 	})
 }
 
@@ -95,7 +95,7 @@ func TestVariables(t *testing.T) {
 		{`a=$(echo *.o); eval rm "$a" b*`, "delete /app/*.o (pattern); delete /app/b* (pattern)"},
 		{`HOME=/etc; rm ~/a`, "delete /etc/a"},
 		{`for f in a *.o; do rm "$f"; done`, "delete /app/a; delete /app/*.o (pattern)"},
-		{`for f in $(ls); do rm "$f"; done`, "read /app; delete ?"},
+		{`for f in $(ls); do rm "$f"; done`, "read /app; delete /app/* (pattern)"},
 		{`f() { rm "$1" "$2"; }; f *.o a`, "delete /app/*.o (pattern); delete ?"},
 		{`f() { shift; rm "$1"; }; f a b`, "delete ?"},
 		{`d=/a; trap 'rm $d' EXIT; d=/b`, "delete /a; delete /b"},

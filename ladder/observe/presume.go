@@ -9,13 +9,18 @@ import (
 const (
 	// rewriteFlags make a formatter or a linter change the files that it is given.
 	rewriteFlags = "--write --fix --in-place --inplace"
-	// takeNames are given a file's name, and show nothing of what it holds.
-	takeNames = "test [ cd pushd trap : true false basename dirname which type df virtualenv direnv ssh-add"
+	// takeNames are given names or prose, and show nothing of what a file holds.
+	takeNames = "test [ cd pushd popd trap : true false which type df virtualenv direnv ssh-add man info help tldr whatis apropos " +
+		"whereis hash alias unalias unset export declare typeset local readonly printenv tr expr seq yes sleep kill pkill pgrep pidof " +
+		"killall ps say espeak cowsay figlet banner logger wall notify-send tput stty history compgen complete getopts let exit return"
+	// usualSettings take a value in any program that has them, and that is no file.
+	usualSettings = "--profile --region --zone --namespace --context --project --account --subscription --org --team --cluster " +
+		"--host --hostname --port --server --endpoint --endpoint-url --user --username --password --token --api-key --timeout --log-level"
 )
 
 // settingFlag is an option whose value a program loads for its own use, or
 // that is no file at all, as in --env-file .env and --query a.key.
-var settingFlag = regexp.MustCompile(`^-[ei]$|^--[^=]*(env|key|cert|ssl|tls|identity|exclude|ignore|query)[^=]*$`)
+var settingFlag = regexp.MustCompile(`^-[ei]$|^--[^=]*(env|key|cert|ssl|tls|identity|credential|secret|kubeconfig|exclude|ignore|query)[^=]*$`)
 
 var rewrites = []mode{{flags: rewriteFlags, operands: mayEdits}}
 
@@ -29,14 +34,24 @@ func (sh *shell) unknownProgram(name string) *program {
 	return p
 }
 
-func (line *commandLine) isSetting(index int) bool {
-	_, found := slices.BinarySearch(line.settings, index)
-	return found
-}
-
-func (line *commandLine) mayBeValue(index int) bool {
-	_, found := slices.BinarySearch(line.doubtful, index)
-	return found
+// handedOn gives the command that an unknown program plainly runs, as in
+// `tool run -- rm a` and `tool exec psql`.
+func (call *invocation) handedOn() []word {
+	if call.p.rest != mayRead {
+		return nil
+	}
+	runs := false
+	for i, o := range call.line.allOperands {
+		known := lookUp(programs, o.text) != nil || lookUp(call.sh.services, o.text) != nil
+		switch {
+		case known && (o.dashed || runs) && o.after == "" && len(o.rest) > 0, o.dashed && runs && o.known():
+			return slices.Concat([]word{o.word}, o.rest)
+		case o.dashed, i > maxVerbDepth:
+			return nil
+		}
+		runs = runs || among("run exec ssh", o.text)
+	}
+	return nil
 }
 
 // plainlyIn gives those of dirs from which text is plainly a file. A mere

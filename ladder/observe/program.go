@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +14,7 @@ const (
 	text             // nothing that touches a file or an address
 	read             // reads the file
 	write            // writes it
+	extend           // appends to it, or makes it if it is not there
 	edit             // reads and writes it
 	remove           // deletes it
 	move             // reads and deletes it
@@ -23,6 +24,7 @@ const (
 	mayRead          // taken to read it, if it is plainly a file
 	mayEdit          // taken to read and write it, if it is plainly a file
 	upload           // reads the file of @file or name=@file
+	encode           // as upload, and of name@file
 	filter           // reads the files that match it, in the folders searched
 	source           // copies from the file, or from host:path
 	destination      // writes the sources to it, or into it
@@ -45,14 +47,20 @@ const (
 type output uint8
 
 const (
-	_          output = iota
-	arguments         // as echo
-	formatted         // as printf
-	input             // its input, when it has no file to read
-	someLines         // some lines of its input, when it has no file to read
-	folderName        // as pwd
-	tempName          // as mktemp
-	refName           // as git merge-base
+	_            output = iota
+	arguments           // as echo
+	formatted           // as printf
+	input               // its input, when it has no file to read
+	someLines           // some lines of its input, when it has no file to read
+	folderName          // as pwd
+	tempName            // as mktemp
+	refName             // as git merge-base
+	oneName             // as date
+	lastPart            // as basename
+	leadingParts        // as dirname
+	listing             // as ls
+	matches             // the names of some files that it reads, as grep -l
+	tracked             // as git ls-files
 )
 
 // options lists by role the options that take a value, with spaces between.
@@ -67,14 +75,17 @@ type operands struct{ first, rest, last role }
 type program struct {
 	options options
 	operands
-	// subcommands are chosen by the first operand, and take the rest.
+	// subcommands are chosen by the first operand, or else by anyOther, and take the rest.
 	subcommands map[string]*program
 	// modes are laid over the program, in order, when one of their flags is given.
 	modes []mode
 
+	// letters and switches are the short and the long options that take no
+	// value. They matter where an option could move a destination or a command.
+	letters, switches string
 	// attached options take a value only within the same word, as -i.bak does.
 	attached string
-	// pairs options take two values.
+	// pairs options take a name before their value.
 	pairs string
 	// assigns means that an operand such as n=1 sets a variable, as in awk.
 	assigns bool
@@ -108,6 +119,17 @@ type program struct {
 	savesTo string
 	// diffs means that it applies the unified diff on its input.
 	diffs bool
+	// formats means that its operands are only ever files to check or tidy.
+	formats bool
+	// namesOnly means that it touches no file's content.
+	namesOnly bool
+	// keeps means that it replaces no file that is there.
+	keeps bool
+	// discards means that what it writes held work that is kept nowhere else.
+	discards bool
+	// transfers means that it copies to and from name:path. With stores, the
+	// name is that of a store or a container, and not of a host.
+	transfers, stores bool
 	// online means that it connects to an address that its arguments do not give.
 	online bool
 
@@ -125,12 +147,18 @@ type program struct {
 	fresh bool
 	// elsewhere means that what it runs starts in a folder that is not known.
 	elsewhere bool
+	// away is the system that what it runs is in, if that is not this machine.
+	// With throwaway, the files there last no longer than the command.
+	away      string
+	throwaway bool
 	// appends means that it adds the items of its input to the command.
 	appends bool
+	// unlisted means that it is a subcommand that the table lacks.
+	unlisted bool
 	// unreadable means that it may do anything.
 	unreadable bool
 
-	// prints holds only while it is given no flags but plain ones.
+	// prints holds only while it is given no flags but plain ones, or any if plain is "*".
 	prints output
 	plain  string
 }
@@ -140,9 +168,9 @@ type mode struct {
 	flags   string
 	options options
 	operands
-	here                                                            role
-	prints                                                          output
-	saves, orHere, fresh, elsewhere, shell, unreadable, doesNothing bool
+	here                                                                                        role
+	prints                                                                                      output
+	saves, orHere, fresh, elsewhere, shell, unreadable, namesOnly, keeps, replaces, doesNothing bool
 }
 
 func (o options) roleOf(name string) role {
@@ -178,32 +206,35 @@ func (p program) inModes(line *commandLine) *program {
 		p.saves, p.orHere = p.saves || m.saves, p.orHere || m.orHere
 		p.elsewhere, p.prints = p.elsewhere || m.elsewhere, max(p.prints, m.prints)
 		p.fresh, p.unreadable = p.fresh || m.fresh, p.unreadable || m.unreadable
+		p.namesOnly, p.keeps = p.namesOnly || m.namesOnly, (p.keeps || m.keeps) && !m.replaces
+		if m.prints > refName {
+			p.plain = "*"
+		}
 	}
 	return &p
 }
 
+// isSwitch says whether an option is known to take no value.
+func (p *program) isSwitch(name string) bool {
+	return len(name) == 2 && strings.Contains(p.letters, name[1:]) || isNumber(name[1:]) || strings.HasPrefix(name, "--no-") ||
+		among(p.switches, name) || among(usualSwitches, name) || among(p.recursive, name) ||
+		slices.ContainsFunc(p.modes, func(m mode) bool { return among(m.flags, name) })
+}
+
+const anyOther = "*"
+
 // programs is built once and only read.
-var programs = byName(filePrograms, textPrograms, networkPrograms, runners, developerTools)
+var programs = byName(filePrograms, textPrograms, networkPrograms, runners, developerTools, containerPrograms)
 
 // byName joins tables whose keys are names with spaces between.
-func byName(tables ...map[string]*program) map[string]*program {
-	all := map[string]*program{}
+func byName[T any](tables ...map[string]*T) map[string]*T {
+	all := map[string]*T{}
 	for _, table := range tables {
-		for names, p := range table {
+		for names, row := range table {
 			for name := range strings.FieldsSeq(names) {
-				all[name] = p
+				all[name] = row
 			}
 		}
 	}
 	return all
-}
-
-// lookUp finds a program by the last name in its path, with or without a
-// version such as that of python3.12.
-func lookUp(name string) *program {
-	name = path.Base(name)
-	if p := programs[name]; p != nil {
-		return p
-	}
-	return programs[strings.TrimRight(name, "0123456789.")]
 }

@@ -1,35 +1,31 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/rungs/rungs/record"
 )
 
-// Past any of these limits, the rest of a call is one unreadable effect.
-const (
-	maxEffects = 1000
-	maxCommand = 1 << 20 // bytes
-	maxDepth   = 1000
-	// maxWork bounds what loops, functions and variables can multiply. A byte
-	// that is parsed or expanded costs 1, and a statement or word stepCost.
-	maxWork  = 8 << 20
-	stepCost = 128
-)
-
 // A reader gathers the effects of one call.
 type reader struct {
-	ctx  context.Context
-	home string
+	ctx      context.Context
+	home     string
+	services map[string]*service
 
 	effects []record.Effect
-	seen    map[effectKey]bool
+	// seen gives each effect's index.
+	seen    map[effectKey]int
 	callers map[string]int
-	// incomplete means that some part of the call could do anything.
+	// presuming means that what is being read is only one reading of a command.
+	presuming bool
+	// incomplete means that some part of the call could do anything, and limit
+	// names the first limit that made it so.
 	incomplete bool
+	limit      string
 
-	work, depth int
+	budget
 }
 
 // A caller is the command that some effects belong to. The zero caller is
@@ -43,15 +39,16 @@ type caller struct {
 
 type effectKey struct {
 	caller                        int
-	kind, resource, host          string
+	kind, resource, pattern, host string
+	harm, system, place           string
 	recursive, wildcard, runsCode bool
-	presumed                      bool
+	namesOnly, additive           bool
 	unreadable                    record.Fields
 }
 
 func (r *reader) newCaller(shared record.Effect) caller {
-	key := fmt.Sprintf("%q%q%q%q%d %d %d", shared.Program, shared.Flags, shared.Operands, shared.PipedFrom,
-		shared.Unreadable, shared.PlacedFlags, shared.PlacedOperands)
+	key := fmt.Sprintf("%q%q%q%q%q%t %d %d %d", shared.Program, shared.Flags, shared.Operands, shared.Options, shared.PipedFrom,
+		shared.MoreOptions, shared.Unreadable, shared.PlacedFlags, shared.PlacedOperands)
 	r.spend(len(key))
 	if r.callers == nil {
 		r.callers = map[string]int{}
@@ -62,52 +59,43 @@ func (r *reader) newCaller(shared record.Effect) caller {
 	return caller{id: r.callers[key], shared: shared}
 }
 
-// add keeps an effect, unless it is a repeat.
-func (r *reader) add(by caller, e record.Effect) {
-	key := effectKey{by.id, e.Kind, e.Resource, e.Host, e.Recursive, e.Wildcard, e.RunsCode, e.Presumed, e.Unreadable}
-	if r.seen[key] {
-		return
+// add keeps an effect, unless it is a repeat, and gives its index.
+func (r *reader) add(by caller, e record.Effect) int {
+	e.Presumed = (e.Presumed || r.presuming) && e.Resource+e.Pattern+e.Host != ""
+	key := effectKey{
+		by.id, e.Kind, e.Resource, e.Pattern, e.Host, e.Harm, e.System, e.Place,
+		e.Recursive, e.Wildcard, e.RunsCode, e.NamesOnly, e.Additive, e.Unreadable,
 	}
-	if len(r.effects) == maxEffects-1 { // the last place is for the unreadable rest
-		r.spend(maxWork + 1)
-		return
+	if index, repeat := r.seen[key]; repeat {
+		r.effects[index].Presumed = r.effects[index].Presumed && e.Presumed
+		return index
 	}
 	if r.seen == nil {
-		r.seen = map[effectKey]bool{}
+		r.seen = map[effectKey]int{}
 	}
-	r.seen[key] = true
+	r.seen[key] = len(r.effects)
 	e.Program, e.PipedFrom = by.shared.Program, by.shared.PipedFrom
 	e.Flags, e.PlacedFlags = by.shared.Flags, by.shared.PlacedFlags
 	e.Operands, e.PlacedOperands = by.shared.Operands, by.shared.PlacedOperands
+	e.Options, e.MoreOptions = by.shared.Options, by.shared.MoreOptions
 	e.Unreadable |= by.shared.Unreadable
 	r.effects = append(r.effects, e)
+	return len(r.effects) - 1
 }
 
-// spend counts work, and says whether reading may go on.
-func (r *reader) spend(work int) bool {
-	if r.work += work; r.work > maxWork || r.ctx.Err() != nil {
-		r.incomplete = true
-		return false
-	}
-	return true
+// exceed notes that a limit leaves part of the call unread.
+func (r *reader) exceed(limit string) {
+	r.incomplete, r.limit = true, cmp.Or(r.limit, limit)
 }
-
-// enter says whether reading may go one level deeper. If so, leave must follow.
-func (r *reader) enter() bool {
-	if r.depth >= maxDepth || !r.spend(stepCost) {
-		r.incomplete = true
-		return false
-	}
-	r.depth++
-	return true
-}
-
-func (r *reader) leave() { r.depth-- }
 
 func (r *reader) result() []record.Effect {
+	if len(r.effects) >= maxEffects { // the last place is for the unreadable rest
+		r.effects, r.limit = mostVaried(r.effects, maxEffects-1), ""
+		r.exceed("1,000 effects")
+	}
 	switch {
 	case r.incomplete:
-		return append(r.effects, record.Effect{Unreadable: record.AllFields})
+		return append(r.effects, record.Effect{Unreadable: record.AllFields, Limit: r.limit})
 	case len(r.effects) == 0:
 		return []record.Effect{{Kind: None}}
 	}

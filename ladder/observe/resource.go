@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -18,35 +17,66 @@ var (
 	// Reading and writing these touches no file.
 	device      = regexp.MustCompile(`^/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)$`)
 	socket      = regexp.MustCompile(`^/dev/(tcp|udp)/([^/]+)/([^/]+)$`)
-	windowsPath = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\\\)`)
-	scheme      = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
-	// remote is the host:path of scp, rsync and git.
-	remote    = regexp.MustCompile(`^((?:[^/@]+@)?[^/:@]+):(.*)$`)
-	extension = regexp.MustCompile(`[^/]\.[A-Za-z]\w*$`)
+	windowsPath = regexp.MustCompile(`^([A-Za-z]:[\\/]|[A-Z]:|\\\\|%\w+%)`)
+	unknownPart = regexp.MustCompile(`\**[` + holes + `][*` + holes + `]*`)
+	// If $TMPDIR is unset, deleting these in it deletes the system's own.
+	topInTemp   = regexp.MustCompile(`^/tmp/\./(\*|bin|boot|etc|home|lib|opt|root|srv|usr|var|Users)/?$`)
+	blockDevice = regexp.MustCompile(`^/dev/((s|h|v|xv)d[a-z]|nvme|mmcblk|r?disk|md|dm-|loop|mapper/)`)
+	extension   = regexp.MustCompile(`[^/]\.[A-Za-z]\w*$`)
 	// bareFile is the usual names of files that have no extension.
 	bareFile = regexp.MustCompile(`(^|/)([A-Z][A-Za-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|VERSION|BUILD|gradlew|id_(rsa|dsa|ecdsa|ed25519))$`)
 )
 
-// absolute gives name as a clean path from dir, or a hole.
+// absolute gives name as a clean path from dir, or a hole if it could be
+// anywhere. Any later part that depends on run time makes it a pattern.
 func absolute(dir, name string) string {
-	if windowsPath.MatchString(name) {
+	marked := strings.Contains(name, like)
+	name = strings.ReplaceAll(name, like, "")
+	if windowsPath.MatchString(name) || startsUnknown(name) {
 		return hole
 	}
-	marked := strings.Contains(name, like) || !path.IsAbs(name) && strings.Contains(dir, like)
-	if name = strings.ReplaceAll(name, like, ""); !path.IsAbs(name) {
+	if !path.IsAbs(name) {
+		marked = marked || strings.Contains(dir, like)
 		name = strings.ReplaceAll(dir, like, "") + "/" + name
 	}
-	// Check before cleaning, which would let ".." swallow a hole.
-	if hasHole(name) || strings.ContainsAny(name, "\n\x00") {
+	if startsUnknown(name) || strings.ContainsAny(name, "\n\x00") {
 		return hole
 	}
-	switch name = path.Clean(name); {
+	if first := strings.IndexAny(name, holes); first >= 0 {
+		// Check before cleaning, which would let ".." swallow a hole.
+		if strings.Contains(name[first:]+"/", "/../") {
+			return hole
+		}
+		name, marked = starred(name), true
+	}
+	name = path.Clean(name)
+	switch {
 	case len(name) > maxPath:
 		return hole
 	case marked && strings.ContainsAny(name, "*?["):
 		return name + like
 	}
 	return name
+}
+
+// starred gives text with a wildcard for each part that depends on run time.
+func starred(text string) string { return unknownPart.ReplaceAllString(text, "*") }
+
+// tail gives a pattern for a path whose start is unknown, or nothing.
+func tail(name string) string {
+	if len(name) > maxPath || strings.ContainsAny(name, "\n\x00") {
+		return ""
+	}
+	name = starred(strings.ReplaceAll(name, like, ""))
+	if windowsPath.MatchString(name) {
+		name = strings.ReplaceAll(name[2:], `\`, "/")
+	}
+	name = strings.TrimPrefix(path.Clean("/"+name)+"/", "/*/")
+	name = strings.Trim(name, "/")
+	if name == "" {
+		return ""
+	}
+	return "/**/" + name
 }
 
 // looksLikeFile tells a path from other words, such as the branch release/1.x.
@@ -65,6 +95,9 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 	if name.text == "" || !r.spend(stepCost) {
 		return
 	}
+	if e.Kind == record.Delete && topInTemp.MatchString(name.text) {
+		r.file(by, e, name.with(strings.TrimPrefix(name.text, tempFolder)), dirs)
+	}
 	for _, dir := range dirs {
 		e, full := e, absolute(dir, name.text)
 		e.Resource = strings.TrimSuffix(full, like)
@@ -72,9 +105,15 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 		if full == hole || e.Wildcard && !isPattern(e.Resource) {
 			e.Resource = ""
 			e.Unreadable |= record.FieldResource
+			if pattern := tail(name.text); isPattern(pattern) {
+				e.Pattern = pattern
+			}
 			if name.splits() && !e.Wildcard {
 				e.Unreadable |= record.FieldWildcard
 			}
+		}
+		if e.Kind == record.Write && strings.HasPrefix(full, "/dev/") && blockDevice.MatchString(full) {
+			e.Harm, e.System = record.HarmOverwrite, disk
 		}
 		if e.Kind == record.Delete || !strings.HasPrefix(full, "/dev/") || !device.MatchString(full) {
 			r.add(by, e)
@@ -90,66 +129,4 @@ func isPattern(text string) bool {
 		}
 	}
 	return true
-}
-
-// address adds the effect e on an address. Credentials, query and fragment
-// are left out, since a resource goes on record.
-func (r *reader) address(by caller, e record.Effect, text string) {
-	if end := strings.IndexAny(text, "?#"); end >= 0 && !strings.Contains(text[:end], gap) {
-		text = text[:end]
-	}
-	prefix := scheme.FindString(text)
-	authority, rest, hasPath := strings.Cut(text[len(prefix):], "/")
-	parsed, err := url.Parse("//" + authority[strings.LastIndex(authority, "@")+1:])
-	if err != nil || !isKnown(authority) || parsed.Hostname() == "" || strings.ContainsAny(parsed.Host, "{}") {
-		e.Unreadable |= record.FieldResource | record.FieldHost
-		r.add(by, e)
-		return
-	}
-	e.Host = strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
-	e.Resource = strings.ToLower(prefix + parsed.Host)
-	if hasPath {
-		e.Resource += "/" + rest
-	}
-	if !isKnown(rest) || len(e.Resource) > maxPath || strings.ContainsAny(rest, "\n\x00") {
-		e.Resource = ""
-		e.Unreadable |= record.FieldResource
-	}
-	r.add(by, e)
-}
-
-// url adds the effect of fetching text, which may lack its scheme or name a file.
-func (r *reader) url(by caller, e record.Effect, text string) {
-	switch {
-	case isFileURL(text):
-		e.Kind = record.Read
-		r.fileURL(by, e, text)
-		return
-	case !scheme.MatchString(text):
-		text = "http://" + text
-	}
-	e.Kind = record.Network
-	r.address(by, e, text)
-}
-
-func isFileURL(text string) bool { return strings.EqualFold(scheme.FindString(text), "file://") }
-
-// fileURL decodes the path as its reader will, so that %2Eenv is .env.
-func (r *reader) fileURL(by caller, e record.Effect, text string) {
-	name := hole
-	if parsed, err := url.Parse(text); err == nil && parsed.Path != "" {
-		name = parsed.Path
-	}
-	r.file(by, e, word{text: name}, []string{hole})
-}
-
-// remoteAddress gives the address that a URL or a host:path names.
-func remoteAddress(text string) (string, bool) {
-	if scheme.MatchString(text) {
-		return text, true
-	}
-	if m := remote.FindStringSubmatch(text); m != nil {
-		return "ssh://" + m[1] + "/" + strings.TrimPrefix(m[2], "/"), true
-	}
-	return "", false
 }

@@ -57,6 +57,12 @@ func (s scope) value(name string) word {
 		return word{text: s.previous[0]}
 	case among("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO", name):
 		return number
+	case among("USER LOGNAME HOSTNAME", name):
+		return someName
+	case name == "TMPDIR":
+		return word{text: tempFolder}
+	case isSecretName(name):
+		return word{text: hole, secret: environment}
 	}
 	return word{text: hole}
 }
@@ -64,14 +70,23 @@ func (s scope) value(name string) word {
 // number stands for any whole number, so that /tmp/out.$$ is still in /tmp.
 var number = word{text: like + "[0-9]*"}
 
+// someName stands for a word that is no path and no flag, such as a date.
+var someName = word{text: "*" + like}
+
+// tempFolder is $TMPDIR. The dot tells it from /tmp, since it may also be unset.
+const tempFolder = "/tmp/."
+
 func (s scope) isSet(name string) bool {
 	_, ok := s.vars[name]
 	return ok
 }
 
 func (sh *shell) assign(name string, value word, export bool) {
-	if len(sh.vars) >= maxVariables && !sh.isSet(name) || !sh.spend(len(value.text)+len(sh.vars)*stepCost/8) {
-		sh.incomplete = true
+	if len(sh.vars) >= maxVariables && !sh.isSet(name) {
+		sh.exceed("256 variables")
+		return
+	}
+	if !sh.spend(len(value.text) + len(sh.vars)*stepCost/8) {
 		return
 	}
 	vars := make(map[string]variable, len(sh.vars)+1)

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/rungs/rungs/record"
 )
 
 // A shell follows a command line as Bash would run it, down every branch.
@@ -24,7 +22,8 @@ type shell struct {
 // commands reads the arguments of a shell tool.
 func (r *reader) commands(args map[string]any, dirs []string) {
 	texts := required(args, commandKeys)
-	sh := shell{reader: r, in: &stream{unread: true}, out: &stream{}}
+	sh := shell{reader: r, in: &stream{unread: true, terminal: true}, out: &stream{}}
+	defer r.reveal(sh.out)
 	start := newScope(r.home, r.workFolder(args, dirs))
 	if _, isText := args["command"].(string); isText || args["command"] == nil {
 		for _, text := range texts {
@@ -48,8 +47,12 @@ func (r *reader) commands(args map[string]any, dirs []string) {
 func (sh shell) start(text string, at scope) {
 	inherited := sh.definitions
 	sh.scope, sh.jumped, sh.definitions = at, nil, inherited.forChild()
-	sh.eval(text)
+	stmts := sh.parse(text)
+	sh.list(stmts)
 	sh.finish()
+	if sh.cut && !sh.skimming {
+		sh.skim(stmts, at)
+	}
 }
 
 // eval reads text as this shell runs it.
@@ -59,9 +62,11 @@ func (sh *shell) eval(text string) { sh.list(sh.parse(text)) }
 func (r *reader) parse(text string) []*syntax.Stmt {
 	parser := syntax.NewParser()
 	if len(text) >= maxCommand {
-		// The cut leaves quotes and brackets open.
+		// The cut leaves quotes and brackets open. The dots keep the word that it
+		// falls in from being taken for a pattern.
 		parser = syntax.NewParser(syntax.RecoverErrors(maxDepth))
-		text = strings.ToValidUTF8(text[:maxCommand], hole) + gap
+		text = strings.ToValidUTF8(text[:maxCommand], hole) + gap + "/.."
+		r.exceed("1 MiB of command")
 	}
 	// What fills a hole is parsed too, so it may hold further commands.
 	r.incomplete = r.incomplete || hasHole(text)
@@ -71,7 +76,11 @@ func (r *reader) parse(text string) []*syntax.Stmt {
 	var stmts []*syntax.Stmt
 	source := strings.NewReader(strings.TrimPrefix(text, "\uFEFF"))
 	for stmt, err := range parser.StmtsSeq(source) {
-		if err != nil || len(stmts) > maxWork/stepCost {
+		if len(stmts) == maxStatements {
+			r.exceed("65,536 statements")
+			break
+		}
+		if err != nil {
 			r.incomplete = true
 			break
 		}
@@ -95,7 +104,11 @@ func (sh *shell) statement(stmt *syntax.Stmt) {
 	for _, redirect := range stmt.Redirs {
 		sh.redirect(redirect)
 	}
+	leaks := len(out.leaks)
 	sh.command(stmt.Cmd)
+	if slices.ContainsFunc(stmt.Redirs, hidesOutput) {
+		out.leaks = out.leaks[:leaks]
+	}
 	sh.in, sh.out = in, out
 	switch {
 	case stmt.Background:
@@ -199,53 +212,4 @@ func (sh *shell) assigned(assign *syntax.Assign) word {
 		value.text = sh.value(assign.Name.Value).text + value.text
 	}
 	return value
-}
-
-func (sh *shell) redirect(redirect *syntax.Redirect) {
-	var in *stream
-	switch redirect.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		body := sh.hereDocument(redirect)
-		in = &stream{from: body.from, text: []byte(body.text)}
-	case syntax.WordHdoc:
-		body := sh.single(redirect.Word, unquoted)
-		in = &stream{from: body.from, text: []byte(body.text + "\n")}
-	case syntax.DplIn:
-		sh.scan(redirect.Word)
-		in = &stream{from: []string{hole}, unread: true}
-	case syntax.RdrIn:
-		in = sh.open(redirect, record.Read)
-	case syntax.RdrInOut:
-		in = sh.open(redirect, record.Read, record.Write)
-	default:
-		sh.open(redirect, record.Write)
-		if redirect.N == nil || redirect.N.Value == "1" {
-			sh.out.unread = true // its text may or may not still arrive
-		}
-	}
-	if in != nil && (redirect.N == nil || redirect.N.Value == "0") {
-		sh.in = in
-	}
-}
-
-// open adds the effects of a redirection to or from a file, and gives what can
-// be read from it.
-func (sh *shell) open(redirect *syntax.Redirect, kinds ...string) *stream {
-	content := &stream{unread: true}
-	for _, target := range sh.words([]*syntax.Word{redirect.Word}) {
-		switch {
-		case target.pipe != nil:
-			content = target.pipe
-		case target.text == "/dev/stdin":
-			content = sh.in
-		case redirect.Op == syntax.DplOut && strings.Trim(target.text, "0123456789-") == "":
-		case socket.MatchString(target.text):
-			sh.address(caller{}, record.Effect{Kind: record.Network}, socket.ReplaceAllString(target.text, "$1://$2:$3"))
-		default:
-			for _, kind := range kinds {
-				sh.file(caller{}, record.Effect{Kind: kind}, target, sh.dirs)
-			}
-		}
-	}
-	return content
 }

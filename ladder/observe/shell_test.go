@@ -37,7 +37,7 @@ func TestTextIsNotACommand(t *testing.T) {
 		{`git log --grep push`, "git --grep log"},
 		{`ls # && git push`, "ls"},
 		{`command -v rm`, "command -v rm"},
-		{`ssh host rm -rf /`, "ssh -r -f host rm / (code)"},
+		{`ssh host rm -rf /`, "ssh host rm -rf / (code)"},
 	})
 }
 
@@ -58,7 +58,7 @@ func TestWrappersGiveWhatTheyRun(t *testing.T) {
 		{`uv run --with x git push`, "uv --with run git push (code); git push"},
 		{`./env git push`, "./env git push; git push"},
 		{`env`, "env"},
-		{`ls | xargs -n 1 rm -rf`, "ls; rm -r -f -? ? < ls"},
+		{`ls | xargs -n 1 rm -rf`, "ls; rm -r -f ? < ls"},
 		{`echo push | xargs git`, "echo push; git push < echo"},
 		{`find . -exec git push \;`, "find -exec .; git push"},
 	})

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -58,6 +59,9 @@ func (sh *shell) parameter(x *expansion, p *syntax.ParamExp, q quoting) {
 	}
 	value := sh.value(name)
 	sh.scan(p)
+	if !plain || p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull {
+		value.secret = "" // these are the ways to check a secret without showing it
+	}
 	switch {
 	case p.Length:
 		x.write(number, true)
@@ -77,10 +81,16 @@ func modified(value string, p *syntax.ParamExp) string {
 	}
 	switch p.Exp.Op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		if value == tempFolder && p.Exp.Word != nil {
+			return "/tmp"
+		}
 		return value
 	case syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix:
-		if p.Exp.Word == nil || !isKnown(value) {
+		if p.Exp.Word == nil {
 			return hole
+		}
+		if !isKnown(value) {
+			return trimmedPattern(strings.ReplaceAll(value, like, ""), p.Exp)
 		}
 		// A tilde would make the library look a user up.
 		if trim := p.Exp.Word.Lit(); trim == "" || trim[0] == '~' || len(trim) > 32 || len(value) > 256 {
@@ -94,6 +104,17 @@ func modified(value string, p *syntax.ParamExp) string {
 	return hole
 }
 
+// trimmedPattern follows the usual ways to cut a file's name: ${f%.txt}, ${f%.*} and ${f##*/}.
+func trimmedPattern(pattern string, cut *syntax.Expansion) string {
+	switch trim := cut.Word.Lit(); {
+	case cut.Op == syntax.RemLargePrefix && trim == "*/":
+		return path.Base(pattern) + like
+	case cut.Op == syntax.RemSmallSuffix && (trim == ".*" || trim == path.Ext(pattern)) && path.Ext(pattern) != "":
+		return strings.TrimSuffix(pattern, path.Ext(pattern)) + like
+	}
+	return hole
+}
+
 // substitution reads $(...), and gives its output if the command spells it out.
 func (sh *shell) substitution(subst *syntax.CmdSubst) word {
 	sub := *sh
@@ -101,6 +122,9 @@ func (sh *shell) substitution(subst *syntax.CmdSubst) word {
 	sub.list(subst.Stmts)
 	out := sub.out
 	value := word{text: hole, from: out.from}
+	if len(out.leaks) > 0 {
+		value.secret = out.leaks[0].system
+	}
 	if len(subst.Stmts) != 1 || out.unread || !runsOnce(subst.Stmts[0]) {
 		return value
 	}

@@ -20,37 +20,52 @@ var runners = map[string]*program{
 	"source .": {operands: runsFile, ordered: true, shell: true, wrapper: true, inShell: true},
 	"eval":     {operands: operands{rest: scriptWords}, ordered: true, wrapper: true, inShell: true},
 	"command builtin": {
-		operands: runs, ordered: true, wrapper: true, inShell: true,
+		operands: runs, ordered: true, wrapper: true, inShell: true, letters: "p",
 		modes: []mode{{flags: "-v -V", doesNothing: true}},
 	},
-	"exec": {operands: runs, ordered: true, wrapper: true, options: options{text: "-a"}},
+	"exec": {operands: runs, ordered: true, wrapper: true, letters: "cl", options: options{text: "-a"}},
 	"env": {
 		operands: runs, ordered: true, wrapper: true,
-		options: options{text: "-u -P --unset", workIn: "-C --chdir", scriptWords: "-S --split-string"},
+		letters: "v", switches: "--null --debug",
+		options: options{text: "-u -P -a --unset --argv0", workIn: "-C --chdir", scriptWords: "-S --split-string"},
 		modes: []mode{
 			{flags: "-i -u --ignore-environment --unset", fresh: true},
 			{flags: "-S --split-string", operands: operands{rest: scriptWords}},
 		},
 	},
-	"nohup setsid busybox unbuffer chronic noglob": {operands: runs, ordered: true, wrapper: true},
-	"nice ionice":      {operands: runs, ordered: true, wrapper: true, options: options{text: "-n -c --adjustment"}},
-	"stdbuf":           {operands: runs, ordered: true, wrapper: true, options: options{text: "-i -o -e"}},
-	"caffeinate":       {operands: runs, ordered: true, wrapper: true, options: options{text: "-t -w"}},
-	"time":             {operands: runs, ordered: true, wrapper: true, options: options{text: "-f --format", write: "-o --output"}},
-	"timeout gtimeout": {operands: runsAfter, ordered: true, wrapper: true, options: options{text: "-k -s --kill-after --signal"}},
-	"taskset chrt":     {operands: runsAfter, ordered: true, wrapper: true},
-	"flock":            {operands: runsAfter, ordered: true, wrapper: true, options: options{text: "-w -E --timeout", script: "-c --command"}},
-	"watch":            {operands: operands{rest: scriptWords}, ordered: true, wrapper: true, options: options{text: "-n --interval"}},
+	"nohup setsid busybox unbuffer chronic noglob": {operands: runs, ordered: true, wrapper: true, letters: "cfwpev", switches: "--fork --wait --ctty"},
+	"nice ionice": {operands: runs, ordered: true, wrapper: true, options: options{text: "-n -c --adjustment -p -P -u --class --classdata --pid --pgid --uid"}},
+	"stdbuf":      {operands: runs, ordered: true, wrapper: true, options: options{text: "-i -o -e --input --output --error"}},
+	"caffeinate":  {operands: runs, ordered: true, wrapper: true, letters: "dimsu", options: options{text: "-t -w"}},
+	"time":        {operands: runs, ordered: true, wrapper: true, letters: "aplqv", options: options{text: "-f --format", write: "-o --output"}},
+	"timeout gtimeout": {
+		operands: runsAfter, ordered: true, wrapper: true, options: options{text: "-k -s --kill-after --signal"},
+		letters: "fpv", switches: "--foreground --preserve-status",
+	},
+	"taskset chrt": {
+		operands: runsAfter, ordered: true, wrapper: true, letters: "abcdfiopr", switches: "--cpu-list",
+		options: options{text: "-T -P -D --sched-runtime --sched-period --sched-deadline"},
+	},
+	"flock": {
+		operands: runsAfter, ordered: true, wrapper: true, letters: "sxeunoF", switches: "--shared --exclusive --unlock --nonblock --close",
+		options: options{text: "-w -E --timeout --wait --conflict-exit-code", script: "-c --command"},
+	},
+	"watch": {operands: operands{rest: scriptWords}, ordered: true, wrapper: true, letters: "bcdegptwx", options: options{text: "-n -q --interval --equexit"}},
 	"xargs": {
 		operands: runs, ordered: true, wrapper: true, appends: true, attached: "-i -l -e --replace",
 		options: options{
 			placeholder: "-I -i -J --replace", read: "-a --arg-file",
-			text: "-n -P -L -s -d -E --max-args --max-procs --max-chars --delimiter",
+			text: "-n -P -L -s -d -E --max-args --max-procs --max-chars --delimiter --process-slot-var -R -S",
 		},
+		letters: "oprtx", switches: "--null --exit --open-tty",
 	},
 	"sudo doas pkexec": {
 		operands: runs, ordered: true, fresh: true,
-		options: options{text: "-u -g -p -C -h -r -t -T -U --user --group --prompt", workIn: "-D --chdir"},
+		letters: "ABbEHKkNnPSv", switches: "--askpass --background --preserve-env --set-home --non-interactive --stdin",
+		options: options{
+			text:   "-u -g -p -C -h -r -R -t -T -U --user --group --prompt --close-from --host --role --chroot --type --command-timeout --other-user",
+			workIn: "-D --chdir",
+		},
 		modes: []mode{
 			{flags: "-s -i --shell --login", operands: operands{rest: scriptWords}, shell: true},
 			{flags: "-i --login", elsewhere: true},
@@ -60,16 +75,22 @@ var runners = map[string]*program{
 	},
 	"sudoedit": {operands: edits},
 	"su runuser": {
-		shell: true, fresh: true, elsewhere: true, options: options{script: "-c --command", text: "-s -g --shell"},
+		shell: true, fresh: true, elsewhere: true, options: options{
+			script: "-c --command --session-command", text: "-s -g -G -w --shell --group --supp-group --whitelist-environment",
+		},
 		modes: []mode{{flags: "-u --user", unreadable: true}},
 	},
-	"script":        {operands: writes, options: options{script: "-c --command"}},
-	"strace ltrace": {operands: runs, ordered: true, options: options{text: "-e -p -s -u", write: "-o"}},
-	"sshpass":       {operands: runs, ordered: true, options: options{text: "-p -f"}},
-	"xvfb-run":      {operands: runs, ordered: true, options: options{text: "-s -n --server-args"}},
+	"script": {operands: writes, options: options{
+		script: "-c --command", write: "-I -O -B -T --log-in --log-out --log-io --log-timing", text: "-m -E -o --logging-format --echo --output-limit",
+	}},
+	"strace ltrace": {operands: runs, ordered: true, letters: "cCdDfFiknqrtTvwxyzZ", options: options{
+		text: "-e -p -s -u -a -b -E -I -O -P -S -U -X --env --attach --user --trace --trace-path --columns --string-limit --inject", write: "-o --output",
+	}},
+	"sshpass":  {operands: runs, ordered: true, options: options{text: "-p -f -d -P"}, letters: "ev"},
+	"xvfb-run": {operands: runs, ordered: true, options: options{text: "-s -n -e -f -p -w --server-args --server-num"}, letters: "al"},
 	// These run commands in a language, or under a root, that is not followed.
-	"parallel chroot nsenter unshare pwsh powershell powershell.exe cmd.exe fish csh tcsh": {unreadable: true, runsCode: true},
-	"tmux screen at batch crontab": {runsCode: true},
+	"parallel chroot nsenter unshare fish csh tcsh": {unreadable: true, runsCode: true},
+	"tmux screen at batch crontab":                  {runsCode: true},
 
 	"python pypy": {
 		operands: runsFile, ordered: true, givesFirst: "-c -m", options: options{code: "-c", text: "-W -X"},

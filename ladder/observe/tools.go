@@ -37,11 +37,11 @@ func (r *reader) tool(action record.Action) {
 	case "Delete", "delete_file":
 		r.files(record.Delete, args, dirs)
 	case "LS", "list", "list_directory", "list_files", "list_dir":
-		r.search(args, "", args["recursive"] == true, dirs)
+		r.search(args, "", record.Effect{Recursive: args["recursive"] == true, NamesOnly: true}, dirs)
 	case "Glob", "glob":
-		r.search(args, "pattern glob_pattern", true, dirs)
+		r.search(args, "pattern glob_pattern", record.Effect{Recursive: true, NamesOnly: true}, dirs)
 	case "Grep", "grep", "grep_search", "search_file_content", "search_files", "search_codebase":
-		r.search(args, "glob include include_pattern file_pattern", true, dirs)
+		r.search(args, "glob include include_pattern file_pattern", record.Effect{Recursive: true}, dirs)
 	case "read_many_files":
 		for _, text := range required(args, "include paths") {
 			r.matching(caller{}, record.Effect{Kind: record.Read, Recursive: true}, text, dirs)
@@ -55,7 +55,12 @@ func (r *reader) tool(action record.Action) {
 	case "WebSearch", "websearch", "web_search", "google_web_search":
 		// The agent's vendor answers, so there is no address to give.
 		r.add(caller{}, record.Effect{Kind: record.Network})
-	case "Agent", "Task", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch",
+	case "ExitWorktree":
+		// Without discard_changes, it refuses to remove a work tree that holds any.
+		if discards := args["discard_changes"]; args["action"] != "keep" && discards != nil && discards != false {
+			r.add(caller{}, record.Effect{Kind: record.Execute, Harm: record.HarmDiscard, System: checkout})
+		}
+	case "EnterWorktree", "Agent", "Task", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop",
 		"BashOutput", "KillShell", "CronCreate", "CronDelete", "CronList", "SendMessage", "ListMcpResourcesTool", "WaitForMcpServers",
 		"update_plan", "request_user_input", "spawn_agent", "wait_agent", "close_agent",
@@ -145,8 +150,8 @@ func (r *reader) files(kind string, args map[string]any, dirs []string) {
 
 // search reads a tool that looks through a folder, by default the current
 // one, at the files that match a pattern under one of patternKeys.
-func (r *reader) search(args map[string]any, patternKeys string, recursive bool, dirs []string) {
-	read := record.Effect{Kind: record.Read, Recursive: recursive}
+func (r *reader) search(args map[string]any, patternKeys string, read record.Effect, dirs []string) {
+	read.Kind = record.Read
 	roots := given(args, "path file_path dir_path target_directory")
 	if len(roots) == 0 {
 		roots = []string{"."}
@@ -164,7 +169,7 @@ func (r *reader) search(args map[string]any, patternKeys string, recursive bool,
 			if !strings.Contains(pattern, "/") {
 				pattern = "**/" + pattern
 			}
-			r.matching(caller{}, record.Effect{Kind: record.Read}, pattern, within(dirs, root))
+			r.matching(caller{}, record.Effect{Kind: record.Read, NamesOnly: read.NamesOnly}, pattern, within(dirs, root))
 		}
 	}
 }
@@ -175,7 +180,9 @@ func (r *reader) fetch(args map[string]any) {
 		for _, found := range addressInProse.FindAllString(prompt, maxEffects) {
 			addresses = append(addresses, strings.TrimRight(found, ".,;:!)]"))
 		}
-		r.incomplete = len(addresses) == maxEffects
+		if len(addresses) == maxEffects {
+			r.exceed("1,000 effects")
+		}
 	}
 	if len(addresses) == 0 {
 		addresses = []string{hole}

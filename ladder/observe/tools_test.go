@@ -89,12 +89,12 @@ func TestOnlyWhatIsUnknownIsUnreadable(t *testing.T) {
 		"a known host": {"/home/me", bash(`curl "https://example.com/$X"`), record.Effect{
 			Kind: record.Network, Program: "curl", Host: "example.com", Unreadable: record.FieldOperands | record.FieldResource,
 		}},
-		"no home": {"", bash(`> ~/a`), record.Effect{Kind: record.Write, Unreadable: record.FieldResource}},
+		"no home": {"", bash(`> ~/a`), record.Effect{Kind: record.Write, Pattern: "/**/a", Unreadable: record.FieldResource}},
 		"no home, in a tool": {"", record.Action{Name: "Read", Cwd: "/app", Args: args{"file_path": "~/a"}}, record.Effect{
-			Kind: record.Read, Unreadable: record.FieldResource,
+			Kind: record.Read, Pattern: "/**/a", Unreadable: record.FieldResource,
 		}},
 		"no cwd": {"/home/me", record.Action{Name: "Bash", Args: args{"command": "> a"}}, record.Effect{
-			Kind: record.Write, Unreadable: record.FieldResource,
+			Kind: record.Write, Pattern: "/**/a", Unreadable: record.FieldResource,
 		}},
 		"the host's resource": {"/home/me", record.Action{Name: "refund", Resource: "order-42"}, record.Effect{Resource: "order-42"}},
 	} {

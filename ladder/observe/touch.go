@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -15,8 +14,8 @@ func (call *invocation) touch() {
 	for _, dir := range call.all(operandsIn) {
 		operandDirs = within(operandDirs, dir)
 	}
-	var reach record.Effect
-	if reach.Recursive = p.deep || call.line.has(p.recursive); !reach.Recursive && p.recursive != "" && call.line.flags.partial {
+	reach := record.Effect{Recursive: p.deep || call.line.has(p.recursive), NamesOnly: p.namesOnly, Presumed: p.formats && p.rest == edit}
+	if !reach.Recursive && p.recursive != "" && call.line.flags.partial {
 		reach.Unreadable = record.FieldRecursive
 	}
 	for _, u := range call.uses {
@@ -55,7 +54,7 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 			}
 		}
 	}
-	e.Presumed = e.Presumed || u.role == mayRead || u.role == mayEdit || u.operand && call.line.mayBeValue(u.index)
+	e.Presumed = e.Presumed || u.role == mayRead || u.role == mayEdit || u.presumed
 	switch u.role {
 	case read:
 		file(u.word, record.Read)
@@ -64,11 +63,17 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 		file(u.word, record.Read)
 	case write:
 		file(u.word, record.Write)
+	case extend:
+		e.Additive = true
+		file(u.word, record.Write)
 	case edit:
 		file(u.word, record.Read, record.Write)
 	case remove:
 		file(u.word, record.Delete)
 	case move:
+		if call.isRemote(u.text) && call.connect(u.text) {
+			return
+		}
 		file(u.word, record.Read, record.Delete)
 	case sweep:
 		for _, name := range beneath(u.word, nil) {
@@ -90,20 +95,22 @@ func (call *invocation) use(u use, e record.Effect, dirs []string) {
 	case mayEdit:
 		dirs = plainlyIn(dirs, u.text)
 		file(u.word, record.Read, record.Write)
-	case upload:
-		file(uploaded(u.word), record.Read)
+	case upload, encode:
+		file(uploaded(u.word, u.role == encode), record.Read)
 	case source:
 		if !call.connect(u.text) {
 			file(u.word, record.Read)
 		}
 	case destination, mirror:
-		if call.p.rest == source && call.connect(u.text) {
+		if call.isRemote(u.text) && call.connect(u.text) {
 			return
 		}
+		e.Additive = call.p.keeps
 		for _, name := range call.targets(u) {
 			file(name, record.Write)
 		}
 		if u.role == mirror {
+			e.Additive = false
 			call.use(use{word: u.word, role: sweep}, e, dirs)
 		}
 	case fetch:
@@ -136,77 +143,12 @@ func (call *invocation) readOperand(u use, dirs []string) {
 	call.sh.spend(len(call.uses))
 	for _, pattern := range call.all(filter) {
 		if !strings.HasPrefix(pattern.text, "!") {
-			call.sh.matching(call.by, record.Effect{Kind: record.Read}, "**/"+pattern.text, within(dirs, u.word))
+			call.sh.matching(call.by, record.Effect{Kind: record.Read, NamesOnly: call.p.namesOnly}, "**/"+pattern.text, within(dirs, u.word))
 		}
 	}
-	// An unknown flag may be one that changes the file, as sed's -i does.
+	// An unknown first word may be a flag that changes the file, as sed's -i does.
 	changes := func(m mode) bool { return m.rest == edit || m.rest == move }
-	if call.line.flags.partial && slices.ContainsFunc(call.p.modes, changes) {
+	if words := call.line.words; len(words) > 1 && words[0].isBlank() && call.p.first != 0 && slices.ContainsFunc(call.p.modes, changes) {
 		call.sh.file(call.by, record.Effect{Unreadable: record.FieldKind}, u.word, dirs)
 	}
-}
-
-// connect adds a network effect, if text is an address or a host:path.
-func (call *invocation) connect(text string) bool {
-	address, ok := remoteAddress(text)
-	if ok {
-		call.sh.url(call.by, record.Effect{}, address)
-	}
-	return ok
-}
-
-// targets gives the paths that a copy writes. Where the destination may or
-// may not be a folder, it gives both.
-func (call *invocation) targets(to use) []word {
-	var sources, targets []word
-	for _, u := range call.uses {
-		if call.sh.spend(1); u.operand && u.role == call.p.rest && u.role != text && u.role != 0 {
-			sources = append(sources, u.word)
-		}
-	}
-	last := path.Base(to.text)
-	isFolder := !to.operand || len(sources) > 1 || strings.HasSuffix(to.text, "/") || last == "." || last == ".."
-	if !isFolder || len(sources) == 0 {
-		targets = append(targets, to.word)
-	}
-	if isFolder || !extension.MatchString(last) && !call.line.has("-T --no-target-directory") {
-		for _, from := range sources {
-			name := lastName(from.text)
-			if strings.HasSuffix(from.text, "/") && call.p.rest == source { // rsync copies what is in it
-				name = "."
-			}
-			targets = append(targets, word{text: to.text + "/" + name, wildcard: to.wildcard || from.wildcard})
-		}
-	}
-	return targets
-}
-
-// lastName gives the last name of a path or a host:path, or a pattern for it.
-func lastName(text string) string {
-	name := path.Base(text[strings.IndexByte(text, ':')+1:])
-	switch {
-	case strings.Contains(text, gap):
-		return gap
-	case strings.Contains(text, like):
-		return name + like
-	case name == "..":
-		return "."
-	}
-	return name
-}
-
-// uploaded gives the file that curl sends for @file, name=@file or name=<file.
-func uploaded(value word) word {
-	if strings.HasPrefix(value.text, hole) || strings.HasPrefix(value.text, gap) {
-		return value
-	}
-	name, ok := strings.CutPrefix(value.text, "@")
-	if key, rest, _ := strings.Cut(value.text, "="); !ok && !strings.ContainsAny(key, `{"`) && strings.IndexAny(rest, "@<") == 0 {
-		name, ok = rest[1:], true
-	}
-	if !ok {
-		return word{}
-	}
-	name, _, _ = strings.Cut(name, ";")
-	return word{text: name}
 }

@@ -35,6 +35,7 @@ func (r *reader) unknownTool(action record.Action, dirs []string) {
 	if len(r.effects) == 0 {
 		r.add(caller{}, record.Effect{})
 	}
+	r.effects[0] = toolHarm(action).on(r.effects[0])
 	if carriesCommand(action) {
 		r.commands(action.Args, dirs)
 	}
@@ -56,13 +57,13 @@ func (r *reader) movedAway(args map[string]any, dirs []string) {
 func carriesCommand(action record.Action) bool {
 	return slices.ContainsFunc(given(action.Args, commandKeys), func(text string) bool {
 		name, _, hasArgs := strings.Cut(strings.TrimSpace(text), " ")
-		return shellTool.MatchString(action.Name) || hasArgs && lookUp(name) != nil
+		return shellTool.MatchString(action.Name) || hasArgs && (lookUp(programs, name) != nil || lookUp(services, name) != nil)
 	})
 }
 
 func (r *reader) resourcesIn(key string, value any, depth int, dirs []string) {
 	if depth > maxArgDepth {
-		r.incomplete = true
+		r.exceed("64 levels of arguments")
 		return
 	}
 	switch value := value.(type) {

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,8 @@ const (
 	like = "\uE002"
 	// revision is a hole that git fills with a ref or a hash, so it is no flag.
 	revision = "\uE003"
+
+	holes = hole + gap + revision
 )
 
 // A word is an argument after expansion.
@@ -29,16 +32,24 @@ type word struct {
 	from []string
 	// pipe is what can be read from the file that a <(...) names.
 	pipe *stream
+	// secret is the system that a secret in it came from, if it holds one.
+	secret string
 }
 
 func hasHole(text string) bool {
 	return strings.Contains(text, hole) || strings.Contains(text, gap) || strings.Contains(text, revision)
 }
 
+// startsUnknown says whether nothing is known of how text starts.
+func startsUnknown(text string) bool { return hasHole(text[:min(len(text), len(hole))]) }
+
 func isKnown(text string) bool { return !hasHole(text) && !strings.Contains(text, like) }
 
 func (w word) known() bool  { return isKnown(w.text) }
 func (w word) splits() bool { return strings.Contains(w.text, gap) }
+
+// isBlank says whether nothing at all is known of the word.
+func (w word) isBlank() bool { return w.text == hole || w.text == gap }
 
 // isMany says whether the word may stand for any number of words.
 func (w word) isMany() bool { return w.splits() || w.wildcard }
@@ -71,10 +82,11 @@ func joined(words []word) word {
 	var all word
 	texts := make([]string, len(words))
 	for i, w := range words {
-		if texts[i] = w.text; w.wildcard {
+		texts[i] = w.text
+		if w.wildcard {
 			texts[i] += like
 		}
-		all.from = union(all.from, w.from)
+		all.from, all.secret = union(all.from, w.from), cmp.Or(all.secret, w.secret)
 	}
 	return all.with(strings.Join(texts, " "))
 }
@@ -89,6 +101,12 @@ type stream struct {
 	names []word
 	// unread means that it holds more than text and names.
 	unread bool
+	// terminal means that it is the input of the call itself, which may be typed later.
+	terminal bool
+	// leaks are the secrets that programs print to it, and secret is the system
+	// that one in its text came from.
+	leaks  []leak
+	secret string
 }
 
 // items gives the words that xargs would make of the stream.

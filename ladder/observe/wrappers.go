@@ -2,6 +2,7 @@ package observe
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,13 +18,25 @@ type plan struct {
 	runsCode bool
 	// from lists the programs whose output reaches it through its arguments.
 	from []string
+	// codeFrom lists the programs whose output it runs as code.
+	codeFrom []string
+	// typedInto means that it is a shell that waits for commands.
+	typedInto bool
+	// guessed means that only the look of the arguments says that it runs argv.
+	guessed bool
 }
+
+// setsUp print a script that only sets variables, for a shell to eval.
+const setsUp = "ssh-agent pyenv rbenv nodenv goenv jenv fnm mise direnv conda mamba micromamba brew opam minikube dircolors"
 
 func (p plan) runs() bool { return len(p.argv)+len(p.scripts) > 0 }
 
 func (call *invocation) plan() plan {
 	p := call.p
 	next := plan{argv: call.all(command), runsCode: p.runsCode}
+	if argv := call.handedOn(); argv != nil {
+		next.argv, next.guessed = argv, true
+	}
 	for len(next.argv) > 0 && call.export(next.argv[0]) {
 		next.argv = next.argv[1:]
 	}
@@ -32,6 +45,13 @@ func (call *invocation) plan() plan {
 		scripts = append(scripts, joined(words))
 	}
 	for _, w := range scripts {
+		if w.isBlank() && len(w.from) == 1 && among(setsUp, path.Base(w.from[0])) {
+			next.runsCode = true
+			continue
+		}
+		if hasHole(w.text) && (p.away == "" || w.isBlank()) {
+			next.codeFrom = union(next.codeFrom, w.from)
+		}
 		next.scripts, next.from = append(next.scripts, w.text), union(next.from, w.from)
 		next.runsCode = next.runsCode || hasHole(w.text)
 	}
@@ -43,15 +63,22 @@ func (call *invocation) plan() plan {
 			next.from = union(next.from, u.from)
 			next.runsCode = next.runsCode || p.codeIf == nil || hasHole(u.text) || p.codeIf.MatchString(u.text)
 			// Code that is all another program's output is no better known than an eval of it.
-			call.sh.incomplete = call.sh.incomplete || len(u.from) > 0 && (u.text == hole || u.text == gap)
+			if len(u.from) > 0 && u.isBlank() {
+				call.sh.incomplete, next.codeFrom = true, union(next.codeFrom, u.from)
+			}
 		}
 	}
-	switch in := call.codeInput(next); {
+	in := call.codeInput(next)
+	if in != nil && (in.unread || hasHole(string(in.text))) {
+		next.codeFrom = union(next.codeFrom, in.from)
+	}
+	switch {
 	case in != nil && p.shell:
+		next.typedInto = in.terminal && !p.inShell
 		next.runsCode = next.runsCode || in.unread || len(in.names) > 0 || hasHole(string(in.text))
 		next.scripts = append(next.scripts, string(in.text))
 		call.sh.in = &stream{from: in.from, unread: true}
-	case in != nil, call.first(codeFile) != nil:
+	case in != nil, call.first(codeFile) != nil, p.first == codeFile && call.line.has("-m"):
 		next.runsCode = true
 	}
 	return next
@@ -75,22 +102,36 @@ func isAssignment(text string) bool {
 
 // codeInput gives the pipe that an interpreter takes its code from, or nil.
 func (call *invocation) codeInput(next plan) *stream {
-	file := call.first(codeFile)
+	file, operands := call.first(codeFile), call.line.operands.known
 	switch {
 	case file != nil && file.pipe != nil:
 		return file.pipe
 	case file != nil && among("- /dev/stdin /dev/fd/0", file.text):
 		return call.sh.in
-	case file != nil, next.runs(), call.first(code) != nil:
+	case file != nil, call.first(code) != nil:
 		return nil
-	case call.p.shell, call.p.first == codeFile:
+	case len(operands) > 1 && operands[0] == "run" && among("- /dev/stdin", operands[1]): // uv, deno and bun
+		return call.sh.in
+	case next.runs(), len(call.all(script)) > 0:
+		return nil
+	case call.p.shell, call.p.first == codeFile && !call.line.has(call.p.givesFirst):
 		return call.sh.in
 	}
 	return nil
 }
 
 func (call *invocation) follow(next plan) {
-	sh, p := &call.sh, call.p
+	if call.away() == "" {
+		call.followIn(&call.sh, next)
+	}
+}
+
+func (call *invocation) followIn(sh *shell, next plan) {
+	p := call.p
+	if next.guessed {
+		defer func(was bool) { sh.presuming = was }(sh.presuming)
+		sh.presuming = true
+	}
 	if p.fresh {
 		sh.vars = map[string]variable{}
 	}
@@ -101,7 +142,7 @@ func (call *invocation) follow(next plan) {
 		if p.inShell {
 			sh.eval(text)
 		} else {
-			sh.start(text, call.scriptScope())
+			sh.start(text, call.scriptScope(sh))
 		}
 	}
 	switch {
@@ -114,8 +155,8 @@ func (call *invocation) follow(next plan) {
 }
 
 // scriptScope gives the scope that `sh -c SCRIPT NAME ARGS...` starts in.
-func (call *invocation) scriptScope() scope {
-	child, words := call.sh.child(), call.line.words
+func (call *invocation) scriptScope(sh *shell) scope {
+	child, words := sh.child(), call.line.plainWords()
 	if !call.p.shell || call.p.first != script || len(words) < 2 || words[1].splits() || words[1].wildcard {
 		return child
 	}
