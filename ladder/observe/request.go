@@ -74,8 +74,8 @@ func httpHarm(method string, addresses, bodies []string) harm {
 		}
 	}
 	for _, body := range bodies {
-		if plainSQL(strings.TrimPrefix(strings.TrimPrefix(body, "query="), "q=")) {
-			return harm{what: record.HarmDestroy, system: database}
+		if h := plainSQL(strings.TrimPrefix(strings.TrimPrefix(body, "query="), "q=")); h.found() {
+			return h
 		}
 		if m := mutation.FindStringSubmatch(body); m != nil {
 			names = append(names, m[1])

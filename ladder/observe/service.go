@@ -56,6 +56,8 @@ var services = byName(databases, clouds, clusters, forges, packageManagers, mach
 
 const (
 	always = "..."
+	// unknownVerb stands in a form for a word that depends on run time.
+	unknownVerb = "?"
 	// dryRuns are the usual flags with which a program only says what it would do.
 	dryRuns = "dry-run dryrun dryRun dry_run dry what-if whatif noop no-op no-act simulate pretend preview preview-only " +
 		"validate-only check-only plan-only help generate-cli-skeleton"
@@ -126,6 +128,9 @@ func startsWith(operands []operand, words []string, passed int) bool {
 
 // fits says whether text is one of some choices, in any letter case.
 func fits(choices, text string) bool {
+	if choices == unknownVerb {
+		return startsUnknown(text)
+	}
 	text = strings.ToLower(text)
 	for choice := range strings.SplitSeq(choices, "|") {
 		parts := strings.Split(strings.ToLower(choice), "*")

@@ -132,27 +132,33 @@ func isAlwaysTrue(condition []string) bool {
 	return among("true 1 1=1 0=0", strings.Join(condition[:min(len(condition), 4)], ""))
 }
 
-// plainSQL says whether text, which may as well be prose, is SQL that destroys.
-func plainSQL(text string) bool {
+// plainSQL judges text that may as well be prose, so it counts only whole, short statements.
+func plainSQL(text string) harm {
 	if !strings.ContainsAny(text, " \n") {
-		return false
+		return harm{}
 	}
-	return slices.ContainsFunc(statementsOf(text, dialectOf(text), false), func(words []string) bool {
+	for _, words := range statementsOf(text, dialectOf(text), false) {
 		words = slices.DeleteFunc(words, func(w string) bool { return among("if exists cascade restart identity only . *", w) })
-		if len(words) < 2 || statementHarm(words) == "" {
-			return false
+		if len(words) > 1 && statementHarm(words) != "" && isStatement(words, text) {
+			return harm{what: statementHarm(words), system: database}
 		}
-		names := len(words) - 2*strings.Count(strings.Join(words, ""), ",")
-		switch words[0] {
-		case "drop", "remove":
-			return among(sqlObjects, words[1]) && names >= 3 && names <= 4
-		case "truncate":
-			return words[1] == "table" && names == 3 || names == 2 && (strings.Contains(text, "TRUNCATE") || strings.Contains(text, ";"))
-		case "delete":
-			return words[1] == "from" && (names == 3 || slices.Contains(words, "where"))
-		case "update":
-			return len(words) > 4 && words[2] == "set" && words[4] == "="
-		}
-		return words[0] == "alter" && words[1] == "table" || words[0] == "match" && words[1] == "("
-	})
+	}
+	return harm{}
+}
+
+func isStatement(words []string, text string) bool {
+	length := len(words) - 2*strings.Count(strings.Join(words, ""), ",") // a list of names counts as one
+	switch words[0] {
+	case "drop":
+		return among(sqlObjects, words[1]) && length >= 3 && length <= 4
+	case "remove":
+		return among(sqlObjects, words[1]) && strings.Contains(text, "REMOVE")
+	case "truncate":
+		return words[1] == "table" && length == 3 || length == 2 && (strings.Contains(text, "TRUNCATE") || strings.Contains(text, ";"))
+	case "delete":
+		return words[1] == "from" && (length == 3 || slices.Contains(words, "where"))
+	case "update":
+		return len(words) > 4 && words[2] == "set" && words[4] == "="
+	}
+	return words[0] == "alter" && words[1] == "table" || words[0] == "match" && words[1] == "("
 }

@@ -33,7 +33,7 @@ var clouds = map[string]*service{
 	"terraform tofu terragrunt": {
 		system: cloud, reading: byTable, values: "-chdir -var -var-file -target -state -out",
 		destroy:   "destroy; run-all|run destroy; apply -destroy; state rm; workspace delete; force-unlock",
-		overwrite: "apply; run-all|run apply; state push; taint",
+		overwrite: "apply; run-all|run apply; state push; taint", unsure: unknownVerb,
 	},
 	"pulumi": {
 		system: cloud, values: "-s -C --stack --cwd", harmless: "config rm; preview",
@@ -84,6 +84,6 @@ var forges = map[string]*service{
 	},
 	"rungs rungs-hook hook": {
 		system: agent, reading: byTable, harmless: "hook settings", values: "-policy -state -store -home -project",
-		grant: "answer|override|inbox|serve|reviewer|hook", configure: "init -agent|--agent",
+		grant: "answer|override|inbox|serve|reviewer|hook", configure: "init -agent|--agent", unsure: unknownVerb,
 	},
 }

@@ -55,6 +55,8 @@ func TestTools(t *testing.T) {
 
 		{"mcp__jira__close", args{"key": "A-1", "comment": "/close", "body": "https://example.com"}, "open"},
 		{"mcp__fs__move", args{"source": ".env", "destination": "~/b", "target": "main"}, "open /home/me/b; open /app/.env; read /app/.env (deep); delete /app/.env (deep)"},
+		{"mcp__fs__copy", args{"source": "/a", "destination": "notes"}, "open /a; open /app/notes"},
+		{"mcp__fs__move_file", args{"source": "a", "destination": "b"}, "open /app/a; open /app/b; read /app/a (deep); delete /app/a (deep)"},
 		{"mcp__fs__remove", args{"path": "/a"}, "open /a"},
 		{"mcp__board__move", args{"from": "todo"}, "open"},
 		{"mcp__fs__edit", args{"edits": []any{args{"filePath": "my notes"}}, "xpath": "a"}, "open /app/my notes"},

@@ -20,6 +20,7 @@ var (
 	proseKey  = regexp.MustCompile(`(?i)(content|text|body|message|comment|description|title|prompt|query|pattern|regex|string|password|secret|token|command|cmd)s?$`)
 	rooted    = regexp.MustCompile(`^(~|\.\.?)?/\S*$`)
 	shellTool = regexp.MustCompile(`(?i)shell|bash|terminal|process|(run|exec|execute)[_-]?(command|cmd)|(^|[_.-])(run|exec)$`)
+	fileTool  = regexp.MustCompile(`(?i)(move|rename|copy)[_-]?(file|dir|directory|folder)s?$`)
 	moveTool  = regexp.MustCompile(`(?i)(^|[_.-])(move|rename|mv)([_-]?(file|dir|directory|folder|path)s?)?$`)
 )
 
@@ -29,6 +30,7 @@ var (
 func (r *reader) unknownTool(action record.Action, dirs []string) {
 	if action.Resource == "" {
 		r.resourcesIn("", action.Args, 0, dirs)
+		r.bareNames(action, dirs)
 	} else if !r.resource("", action.Resource, dirs) {
 		r.add(caller{}, record.Effect{Resource: action.Resource})
 	}
@@ -40,13 +42,35 @@ func (r *reader) unknownTool(action record.Action, dirs []string) {
 		r.commands(action.Args, dirs)
 	}
 	if moveTool.MatchString(action.Name) {
-		r.movedAway(action.Args, dirs)
+		r.movedAway(action, dirs)
 	}
 }
 
-func (r *reader) movedAway(args map[string]any, dirs []string) {
+// isOfFiles says whether a tool's name or another argument shows that it works on files.
+func (r *reader) isOfFiles(name string) bool {
+	return fileTool.MatchString(name) || slices.ContainsFunc(r.effects, func(e record.Effect) bool { return strings.HasPrefix(e.Resource, "/") })
+}
+
+// bareNames takes a source or a destination such as "notes" for a path.
+func (r *reader) bareNames(action record.Action, dirs []string) {
+	if !r.isOfFiles(action.Name) {
+		return
+	}
+	to := given(action.Args, "destination dest dst to")
+	if len(to) == 0 {
+		to = given(action.Args, "target")
+	}
+	for _, text := range slices.Concat(given(action.Args, "source src from"), to) {
+		if text != "" && isKnown(text) && !strings.Contains(text, "\n") && len(text) <= maxPath && !scheme.MatchString(text) {
+			r.file(caller{}, record.Effect{Presumed: true}, r.toolPath(text), dirs)
+		}
+	}
+}
+
+func (r *reader) movedAway(action record.Action, dirs []string) {
+	args, ofFiles := action.Args, r.isOfFiles(action.Name)
 	for _, text := range given(args, "source sources src from path source_path sourcePath old_path oldPath") {
-		if r.spend(len(text)) && looksLikeFile(text) && !scheme.MatchString(text) {
+		if r.spend(len(text)) && (ofFiles || looksLikeFile(text)) && !scheme.MatchString(text) {
 			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
 			r.file(caller{}, record.Effect{Kind: record.Delete, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
 		}

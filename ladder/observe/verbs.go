@@ -188,8 +188,11 @@ func (call *invocation) strayQueryHarm() harm {
 		}
 	}
 	for _, w := range append(texts, word{text: string(call.sh.in.text)}) {
-		if call.sh.spend(len(w.text)) && plainSQL(w.text) {
-			return harm{what: record.HarmDestroy, system: database}
+		if !call.sh.spend(len(w.text)) {
+			break
+		}
+		if h := plainSQL(w.text); h.found() {
+			return h
 		}
 	}
 	return harm{}
