@@ -6,7 +6,8 @@
 //   - monitor: trying a policy out;
 //   - verifyACall and those after it: records and signatures.
 //
-// Beside it, quickstart is the smallest whole program, rungs is the policy
-// author's tool, policies holds example policies with their case files, and the
-// module pep has three enforcement points.
+// Package ladder has an Example of each call that a host makes, such as Do.
+// Beside this package, quickstart is the smallest whole program, policies holds
+// example policies and recipes with their case files, and the module eino guards
+// the tools of an agent framework.
 package examples

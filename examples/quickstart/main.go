@@ -1,4 +1,4 @@
-// Quickstart decides three refunds, and one that forgets its amount.
+// Quickstart guards a function that pays refunds.
 package main
 
 import (
@@ -13,6 +13,10 @@ import (
 //go:embed shop.yaml
 var files embed.FS
 
+func refund(_ context.Context, args map[string]any) (any, error) {
+	return fmt.Sprint("paid back ", args["amount"]), nil
+}
+
 func main() {
 	policy, err := ladder.Load(files, "shop.yaml")
 	if err != nil {
@@ -23,18 +27,16 @@ func main() {
 		log.Fatal(err)
 	}
 	for _, amount := range []any{80, 300, 900, nil} {
-		decision, err := engine.Decide(context.Background(), ladder.Action{
+		action := ladder.Action{
 			Principal: ladder.Principal{ID: "agent-7"},
 			Name:      "refund",
 			Args:      map[string]any{"amount": amount},
-		})
+		}
+		receipt, err := engine.Do(context.Background(), action, refund)
 		if err != nil {
-			log.Fatal(err)
+			fmt.Printf("%v: %v\n", amount, err)
+			continue
 		}
-		if decision.Proceed() {
-			fmt.Println(amount, "runs")
-		} else {
-			fmt.Printf("%v is %s: %s\n", amount, decision.Verdict, decision.Reason)
-		}
+		fmt.Printf("%v: %v\n", amount, receipt)
 	}
 }
