@@ -6,6 +6,7 @@
 package otelrungs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -74,11 +75,15 @@ func (l *listener) listen(ctx context.Context, e ladder.Event) {
 
 // labelsOf returns the attributes that have few values.
 func labelsOf(e *ladder.Event) []attribute.KeyValue {
+	would := cmp.Or(e.Would, &record.Would{})
 	return withoutEmpty(
 		attribute.String("rungs.zone", e.Zone),
 		attribute.String("rungs.verdict", string(e.Verdict)),
 		attribute.String("rungs.next", string(e.Next)),
 		attribute.String("rungs.rule", e.Rule),
+		attribute.String("rungs.would.verdict", string(would.Verdict)),
+		attribute.String("rungs.would.rule", would.Rule),
+		attribute.String("rungs.result", e.Result),
 		attribute.String("rungs.status", string(e.Status)),
 	)
 }
@@ -90,6 +95,7 @@ func detailsOf(e *ladder.Event) []attribute.KeyValue {
 		attribute.String("rungs.principal", e.Principal),
 		attribute.String("rungs.session", e.Session),
 		attribute.String("rungs.action", e.Action),
+		attribute.String("rungs.subject", e.Subject),
 		attribute.String("rungs.review", e.Review),
 	)
 	var flags []string

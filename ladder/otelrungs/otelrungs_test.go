@@ -30,7 +30,8 @@ facts: {cap: {type: number}}
 policies:
   - id: refunds
     rules:
-      - {id: cap, statement: Too much., severity: hard_block, when: args.amount > facts.cap}`
+      - {id: cap, statement: Too much., severity: hard_block, when: args.amount > facts.cap}
+  - {id: trial, mode: monitor, rules: [{id: small, statement: Too little., severity: hard_block, when: args.amount < 100}]}`
 
 func ExampleListener() {
 	policy, err := ladder.Parse([]byte("{zone: shop, default: allow}"))
@@ -136,12 +137,12 @@ func TestSpansAndMetrics(t *testing.T) {
 		t.Error(diff)
 	}
 	if diff := cmp.Diff(map[string]float64{
-		"decisions next=refuse,rule=cap,verdict=blocked,zone=shop": 2,
-		"decisions next=run,verdict=allowed,zone=shop":             1,
-		"decision.duration verdict=blocked,zone=shop":              2,
-		"decision.duration verdict=allowed,zone=shop":              1,
-		"events kind=report,zone=shop":                             1,
-		"events.dropped zone=shop":                                 0,
+		"decisions next=refuse,rule=cap,verdict=blocked,zone=shop":                            2,
+		"decisions next=run,verdict=allowed,would.rule=small,would.verdict=blocked,zone=shop": 1,
+		"decision.duration verdict=blocked,zone=shop":                                         2,
+		"decision.duration verdict=allowed,zone=shop":                                         1,
+		"events kind=report,result=done,zone=shop":                                            1,
+		"events.dropped zone=shop":                                                            0,
 	}, s.series(t)); diff != "" {
 		t.Error(diff)
 	}

@@ -46,6 +46,12 @@ func attributes(e *ladder.Event) (attrs []slog.Attr) {
 	add("next", string(e.Next))
 	add("rule", e.Rule)
 	add("flags", join(e.Flags))
+	if e.Would != nil {
+		add("would", string(e.Would.Verdict))
+		add("would_rule", e.Would.Rule)
+	}
+	add("subject", e.Subject)
+	add("result", e.Result)
 	add("review", e.Review)
 	add("status", string(e.Status))
 	add("rules", join(e.Rules))

@@ -58,10 +58,11 @@ func TestLines(t *testing.T) {
 	event := ladder.Event{
 		ID: "dec-1", Kind: record.KindDecision, Time: time.Date(2027, 1, 15, 10, 0, 0, 0, time.UTC), Took: time.Millisecond, Zone: "shop",
 		Action: "refund\nlevel=ERROR", Flags: []record.Flag{record.FlagApproved, record.FlagWarning}, Dropped: 3, Entry: `{"secret": 1}`,
+		Would: &record.Would{Verdict: ladder.Blocked, Rule: "cap"},
 	}
 	const (
 		dropped = `level=WARN msg="events were dropped" zone=shop count=3` + "\n"
-		decided = `time=2027-01-15T10:00:00.000Z level=INFO msg=decision id=dec-1 zone=shop action="refund\nlevel=ERROR" flags=approved,warning took=1ms` + "\n"
+		decided = `time=2027-01-15T10:00:00.000Z level=INFO msg=decision id=dec-1 zone=shop action="refund\nlevel=ERROR" flags=approved,warning would=blocked would_rule=cap took=1ms` + "\n"
 	)
 	for level, want := range map[slog.Level]string{slog.LevelInfo: dropped + decided, slog.LevelWarn: dropped} {
 		var out strings.Builder
