@@ -122,13 +122,14 @@ func TestAStatelessDecisionIsOneWrite(t *testing.T) {
 	db.SetMaxOpenConns(1) // total_changes counts for one connection
 	s := &spy{Store: storeIn(t, db)}
 	engine := engineIn(t, stateless, s)
-	decide(t, engine, action("get_orders", "count", 1), ladder.Run) // this one also keeps the policy
+	decide(t, engine, action("get_orders", "count", 1), ladder.Run) // this one also keeps the policy and the key's fingerprint
+	s.gets, s.commits = 0, nil
 
 	before := number(t, db, "SELECT total_changes()")
 	decide(t, engine, action("get_orders", "count", 1), ladder.Run)
 	rows := number(t, db, "SELECT total_changes()") - before
-	if last := s.commits[len(s.commits)-1]; s.gets != 0 || len(s.commits) != 2 || len(last.Expect) != 0 || rows != 2 { // the record and its leaf
-		t.Errorf("two decisions made %d reads and %d commits, and the second wrote %d rows", s.gets, len(s.commits), rows)
+	if last := s.commits[len(s.commits)-1]; s.gets != 0 || len(s.commits) != 1 || len(last.Expect) != 0 || rows != 2 { // the record and its leaf
+		t.Errorf("a decision made %d reads and %d commits, and wrote %d rows", s.gets, len(s.commits), rows)
 	}
 }
 

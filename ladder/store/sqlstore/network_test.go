@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
+	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/store"
 )
 
@@ -148,4 +149,35 @@ func TestPostgresTransientErrorsAreRetried(t *testing.T) {
 	if sum := counted(t, s); sum.Whole != 1 {
 		t.Errorf("the count is %v, want 1", sum)
 	}
+}
+
+func TestADecisionWhoseOutcomeIsUnknownCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	var n network
+	s := &cutAtCommit{Store: n.storeIn(t, newPostgres(t)), network: &n}
+	engine := shopIn(t, s)
+	decide(t, engine, action("get_orders", "count", 1), ladder.Run)
+	s.armed = true
+	decision, err := engine.Decide(t.Context(), action("refund", "amount", 30))
+	unknown, ok := errors.AsType[*ladder.UnknownOutcomeError](err)
+	if !ok || decision.Proceed() || counted(t, s).Whole != 30 {
+		t.Fatalf("Decide returned %v, and the count is %v", err, counted(t, s))
+	}
+	check(t, engine.Report(t.Context(), ladder.Report{Decision: unknown.Decision, Outcome: ladder.Cancelled}))
+	decide(t, engine, action("refund", "amount", 30), ladder.Run)
+}
+
+// A cutAtCommit loses the reply to one commit.
+type cutAtCommit struct {
+	store.Store
+	*network
+	armed bool
+}
+
+func (s *cutAtCommit) Commit(ctx context.Context, namespace string, c store.Commit) error {
+	if s.armed {
+		s.armed = false
+		s.loseReply.Store(new("\x00\x00\x00\x01aC")) // the outcome, and the start of the reply's end
+	}
+	return s.Store.Commit(ctx, namespace, c)
 }

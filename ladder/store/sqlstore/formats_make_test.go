@@ -1,22 +1,24 @@
 package sqlstore_test
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
+	"bytes"
+	"encoding/json"
+	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
 
+	"github.com/rungs/rungs/internal/audit"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
 
-var replaceFormat1 = flag.Bool("replace-format1", false, "write testdata/format1 anew; never do so once format 1 is released")
+var replaceFixture = flag.Bool("replace-format2", false, "write testdata/format2 anew; never do so once format 2 is released")
 
 func firstRefund() ladder.Action {
 	a := inSession("refund", "amount", 60.25)
@@ -24,38 +26,45 @@ func firstRefund() ladder.Action {
 	return a
 }
 
-// TestMakeFormat1 leaves every kind of state live in a database. It writes to a
-// temporary folder, unless it is given -replace-format1. The key is thrown away.
-func TestMakeFormat1(t *testing.T) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	check(t, err)
-	d := newSQLite(t)
+// TestMakeFormat2 leaves every kind of state live in a database, after a sweep.
+// It writes to a temporary folder, unless it is given -replace-format2. The key
+// is thrown away. The first release made format1 in the same way, with no sweep.
+func TestMakeFormat2(t *testing.T) {
+	key, _ := newKey(t)
+	d, policy := newSQLite(t), format(1).file(t, "policy.yaml")
 	db := d.open(t)
 	s := storeIn(t, db)
-	engine, err := newEngine(string(fixture(t, "policy.yaml")), s, ladder.WithSigner(key))
-	check(t, err)
 	// SQLite indexes 128 entries at a time. These leave some of the engine's
 	// in the indexes, and some not yet.
 	for i := range 115 {
 		check(t, s.Commit(t.Context(), "another", store.Commit{Entry: entry(strconv.Itoa(i))}))
 	}
+	yesterday := ladder.WithClock(ladder.ClockFunc(func() time.Time { return start.AddDate(0, 0, -1) }))
+	decide(t, engineIn(t, string(policy), s, ladder.WithSigner(key), yesterday), inSession("get_orders", "count", 1), ladder.Run)
+	engine := engineIn(t, string(policy), s, ladder.WithSigner(key))
+	check(t, engine.Sweep(t.Context(), start))
 	makeState(t, engine)
 
-	var journal []byte
+	var journal, export bytes.Buffer
 	for _, sealed := range records(t, s, store.Query{}) {
-		journal = append(append(journal, sealed...), '\n')
+		fmt.Fprintln(&journal, sealed)
 	}
-	jwks, err := record.JWKS(key.Public())
-	check(t, err)
-	check(t, db.Close())
+	checkpoint, signing := engine.Checkpoint(t.Context())
+	kept, writing := json.Marshal(checkpoint)
+	_, exporting := audit.Export(t.Context(), s, zone, &export)
+	jwks, listing := record.JWKS(key.Public())
+	check(t, errors.Join(signing, writing, exporting, listing, db.Close()))
 	file, err := os.ReadFile(d.Source)
 	check(t, err)
 
 	folder := t.TempDir()
-	if *replaceFormat1 {
-		folder = format1
+	if *replaceFixture {
+		folder = format(2).folder()
 	}
-	for name, data := range map[string][]byte{"rungs.db": file, "records.jsonl": journal, "jwks.json": jwks} {
+	check(t, os.MkdirAll(folder, 0o755))
+	for name, data := range map[string][]byte{
+		"rungs.db": file, "records.jsonl": journal.Bytes(), "jwks.json": jwks, "policy.yaml": policy, "checkpoint.json": kept, "export.jsonl": export.Bytes(),
+	} {
 		check(t, os.WriteFile(filepath.Join(folder, name), data, 0o644))
 	}
 }
@@ -75,7 +84,8 @@ func makeState(t *testing.T, engine *ladder.Engine) {
 	answer(decide(t, engine, inSession("close_account", "id", "denied"), ladder.Wait), false)
 
 	decide(t, engine, inSession("write_note", "text", "hello"), ladder.Refuse)
-	answer(decide(t, engine, inSession("write_note", "text", "hello"), ladder.Wait), true)
+	asked := decide(t, engine, inSession("write_note", "text", "hello"), ladder.Wait)
+	check(t, engine.Answer(t.Context(), asked.Review, ladder.Answer{By: lead, Approve: true, Reach: "similar", Reason: "Looked into it."}))
 
 	_, err := engine.Override(t.Context(), ladder.Override{
 		Rules: []string{"no-exports"}, Principal: "agent-7", For: time.Hour, By: "owner-1", Reason: "An audit.",
