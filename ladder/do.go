@@ -79,14 +79,21 @@ func (e *Engine) Do(ctx context.Context, action Action, run func(ctx context.Con
 	}
 	result, err = run(context.WithValue(ctx, decisionKey{}, d), d.Args)
 	report.Result = result
+	_, inner := errors.AsType[cancelledError](err)
 	switch {
 	case err == nil:
 		report.Outcome = Done
-	case errors.Is(err, ErrNoEffect):
-		report.Outcome = Cancelled
+	case errors.Is(err, ErrNoEffect) && !inner:
+		report.Outcome, err = Cancelled, cancelledError{err}
 	}
 	return result, err
 }
+
+// A cancelledError has already cancelled its own action. It says nothing of an
+// outer one, whose function may pass it on after having had an effect.
+type cancelledError struct{ error }
+
+func (e cancelledError) Unwrap() error { return e.error }
 
 // permit returns a decision that lets the action run, or an error.
 func permit(ctx context.Context, e *Engine, action *Action, how doing) (d Decision, err error) {

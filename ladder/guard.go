@@ -6,16 +6,50 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
 type callerKey struct{}
 
+type caller struct {
+	Action
+	confirmationUsed atomic.Bool
+}
+
 // As returns a context that tells guarded functions who calls them. Of the
 // action, they take all but Name and Args: the principal, the session, and so on.
-func As(ctx context.Context, caller Action) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
+// ConfirmedBy counts for one call, and only if that has the Name and Args given here.
+func As(ctx context.Context, action Action) context.Context {
+	return context.WithValue(ctx, callerKey{}, &caller{Action: action})
+}
+
+var errNoCaller = errors.New("missing: call a guarded function with a context from ladder.As")
+
+// actionFor returns the caller's action for a call of a guarded function.
+func actionFor(ctx context.Context, name string, input any) (Action, error) {
+	from, _ := ctx.Value(callerKey{}).(*caller)
+	if from == nil {
+		return Action{}, &MalformedError{Field: "principal", Err: errNoCaller}
+	}
+	value, err := jsonvalue.Normalize(input)
+	args, isObject := value.(map[string]any)
+	if err == nil && !isObject {
+		err = errors.New("not a JSON object")
+	}
+	if err != nil {
+		return Action{}, &MalformedError{Field: "args", Err: err}
+	}
+	action := from.Action
+	if action.ConfirmedBy != "" {
+		confirmed, _ := jsonvalue.Normalize(action.Args)
+		if action.Name != name || !jsonvalue.Equal(confirmed, args) || from.confirmationUsed.Swap(true) {
+			action.ConfirmedBy = ""
+		}
+	}
+	action.Name, action.Args = name, args
+	return action, nil
 }
 
 // Guard returns f behind [Engine.Do], as the action of that name. Call it with a
@@ -26,16 +60,10 @@ func As(ctx context.Context, caller Action) context.Context {
 // final arguments, and so nothing that was not judged.
 func Guard[In, Out any](e *Engine, name string, f func(context.Context, In) (Out, error), options ...DoOption) func(context.Context, In) (Out, error) {
 	return func(ctx context.Context, in In) (out Out, err error) {
-		action, _ := ctx.Value(callerKey{}).(Action)
-		args, err := jsonvalue.Normalize(in)
-		object, isObject := args.(map[string]any)
-		if err == nil && !isObject {
-			err = errors.New("not a JSON object")
-		}
+		action, err := actionFor(ctx, name, in)
 		if err != nil {
-			return out, &MalformedError{Field: "args", Err: err}
+			return out, err
 		}
-		action.Name, action.Args = name, object
 		_, err = e.Do(ctx, action, func(ctx context.Context, args map[string]any) (any, error) {
 			final, err := decodeArgs[In](args)
 			if err != nil {
