@@ -84,10 +84,9 @@ func (a *attempt) keepIdentifiers() {
 	if len(a.guards.Identifiers) == 0 {
 		return
 	}
-	known := a.identifiers
-	a.identifiers = merged(known, jsonvalue.Clone(a.guards.Identifiers))
-	if a.action.Session != "" && !jsonvalue.Equal(known, a.identifiers) {
-		state.Put(&a.txn, identifiersKey(a.action.Session), a.identifiers, a.now.Add(state.SessionLife))
+	a.identifiers = merged(a.identifiers, jsonvalue.Clone(a.guards.Identifiers))
+	if a.action.Session != "" {
+		state.Keep(&a.txn, identifiersKey(a.action.Session), a.identifiers, a.now.Add(state.SessionLife))
 	}
 }
 
@@ -154,6 +153,9 @@ func seal(a *attempt, rec *record.Record) (record.Sealed, error) {
 	}
 	if a.exchange != nil {
 		found.Memory = &a.exchange.Memory
+	}
+	if a.engine.wholeActions {
+		rec.Unfetched = (*factHost)(a).unfetched()
 	}
 	a.recorder.Fill(rec, &found)
 	call := record.Call{Digest: digests.Call}

@@ -108,7 +108,11 @@ actions: {pay: {args: {card: {type: string, sensitive: %t}}, guards: [{policy: b
 `, sensitive)
 		shared, a := ladder.WithStore(store.NewMemory()), action("pay", object{"card": "4111"})
 		decide(t, newEngine(t, text, shared, ladder.WithDigestKey(digestKey)), a, ladder.Run)
-		decide(t, newEngine(t, text, shared, ladder.WithDigestKey([]byte("another key, as long as need be"))), a, want)
+		other := newEngine(t, text, shared, ladder.WithDigestKey([]byte("another key, as long as need be")))
+		if err := other.ChangeDigestKey(t.Context(), "owner", "The old key has leaked."); err != nil {
+			t.Fatal(err)
+		}
+		decide(t, other, a, want)
 	}
 }
 

@@ -3,6 +3,7 @@ package ladder
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
 )
@@ -73,4 +74,17 @@ func (h *factHost) Fetch(name, key string) (any, *expr.Doubt) {
 		return nil, &expr.Doubt{Error: fmt.Sprintf("the source of facts.%s gave a value that is not %s", name, shape)}
 	}
 	return value, nil
+}
+
+// unfetched names the facts whose sources were not asked for all that they have.
+func (h *factHost) unfetched() (names []string) {
+	for name := range h.in.FactShapes {
+		s := h.source(name)
+		_, asked := h.host.results[hostCall{"fact", name, ""}]
+		if s.fetch != nil && h.action.Facts[name] == nil && (s.keyed || !asked) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

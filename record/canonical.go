@@ -52,6 +52,7 @@ func (w *writer) record(r *Record) {
 	w.textIfAny(`,"session":`, r.Session)
 	w.time(`,"time":`, r.Time)
 	writeListIfAny(w, `,"undecided":`, r.Undecided, (*writer).undecided)
+	w.textsIfAny(`,"unfetched":`, r.Unfetched)
 	writeListIfAny(w, `,"values":`, r.Values, (*writer).pathValue)
 	w.text(`,"verdict":`, string(r.Verdict))
 	if r.WholeAction != nil {

@@ -36,6 +36,9 @@ type Record struct {
 	WholeAction *Action `json:"whole_action,omitempty"`
 	// Withheld lists the paths that were taken out of WholeAction.
 	Withheld []string `json:"withheld,omitempty"`
+	// Unfetched names the facts with a source that WholeAction may lack, in whole
+	// or in part, only because the source was not asked for them.
+	Unfetched []string `json:"unfetched,omitempty"`
 
 	Outcome
 

@@ -103,11 +103,17 @@ func (s *Evidence) observe(in *expr.Input) (seen Observation, applies bool) {
 // Draw returns what an action gives, in order: as it starts, or else from in.Result.
 func (f *Facts) Draw(in expr.Input, atStart bool) (drawn []Observation) {
 	for s := range f.from(in.Action.Name) {
-		if s.AtStart != atStart {
+		// In another letter case, an action may be its source or not. It adds to a
+		// sum and unsettles what is drawn at its start, but it vouches for nothing.
+		doubtful := s.fact.Keep != Sum && !star.Match(s.From, in.Action.Name)
+		if s.AtStart != atStart || doubtful && !atStart {
 			continue
 		}
 		topic, doubt := s.fact.topic(s.About, &in)
 		seen, applies := s.observe(&in)
+		if doubtful {
+			seen.Value, seen.Fault = nil, "an action was named as its source is, in another letter case"
+		}
 		switch {
 		case !applies:
 		case doubt == nil:
@@ -172,10 +178,11 @@ func (f *Facts) replacing(in *expr.Input) func(func(*Evidence) bool) {
 	}
 }
 
+// from yields the entries that name the action, in any letter case.
 func (f *Facts) from(action string) func(func(*Evidence) bool) {
 	return func(yield func(*Evidence) bool) {
 		for _, s := range f.fromResults {
-			if star.Match(s.From, action) && !yield(s) {
+			if star.Match(s.folded, star.Fold(action)) && !yield(s) {
 				return
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
 )
 
@@ -53,7 +54,8 @@ type Evidence struct {
 	// AtStart means that it is drawn when its action is let through.
 	AtStart bool
 
-	fact *Fact
+	fact   *Fact
+	folded string
 }
 
 // New takes over the facts.
@@ -61,7 +63,7 @@ func New(declared []*Fact) *Facts {
 	f := &Facts{byName: map[string]*Fact{}, shapes: typed.Shapes{}}
 	for _, fact := range declared {
 		for _, s := range fact.Evidence {
-			s.fact = fact
+			s.fact, s.folded = fact, star.Fold(s.From)
 			if s.From == "" {
 				fact.fromAction = append(fact.fromAction, s)
 			} else {

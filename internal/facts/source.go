@@ -148,11 +148,11 @@ func (s *Source) Redraw(in expr.Input) {
 		if !old.drawn {
 			continue
 		}
-		delete(s.readings, name)
-		if old.verified {
-			r := s.drawn(name)
-			r.verified = jsonvalue.Equal(r.Value, old.Value) && jsonvalue.Sum(nil, r.topic.Subject) == jsonvalue.Sum(nil, old.topic.Subject)
-		}
+		was := *old
+		*old = Reading{}
+		r := s.drawn(name)
+		r.Enforced = was.Enforced
+		r.verified = was.verified && jsonvalue.Equal(r.Value, was.Value) && jsonvalue.Sum(nil, r.topic.Subject) == jsonvalue.Sum(nil, was.topic.Subject)
 	}
 }
 

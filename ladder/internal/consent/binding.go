@@ -67,9 +67,16 @@ func withoutNulls(values map[string]any) map[string]any {
 	return values
 }
 
+// isFor reports whether the verdict binds an attempt. A value that has gone
+// missing since, as when its source fails, voids an approval but not a denial.
 func (v *Verdict) isFor(b Binding) bool {
 	if v.Final != "" {
 		return v.Final == b.Values[finalPath]
 	}
-	return maps.Equal(v.Binding.Values, b.Values)
+	for path, digest := range b.Values {
+		if v.Binding.Values[path] != digest {
+			return false
+		}
+	}
+	return !v.Consent.Approved || len(b.Values) == len(v.Binding.Values)
 }

@@ -154,14 +154,15 @@ func (l *Ledger) open(f file, bindings [2]Binding) Review {
 	return *r
 }
 
-// asksTheSame is false for a prompted review and an attempt that waits, since
-// approving the first grants nothing.
+// asksTheSame is false for an attempt that waits and a review whose action has
+// run, since approving that grants no run.
 func (f file) asksTheSame(next file, b Binding) bool {
 	stored := among(f.Review.Grounds)
 	sameReach := func(a, b Ask) bool {
 		return slices.Equal(a.Similar, b.Similar) || slices.Equal(a.Similar, b.Format1Similar)
 	}
 	return maps.Equal(f.Binding.Values, b.Values) && (!f.Prompted || next.Prompted) &&
+		(!f.Review.LetThrough || next.Review.LetThrough || next.Early) &&
 		len(f.Review.Grounds) == len(next.Review.Grounds) &&
 		!slices.ContainsFunc(next.Review.Grounds, func(g Ground) bool { return !stored(g) }) &&
 		slices.EqualFunc(f.Asks, next.Asks, sameReach)

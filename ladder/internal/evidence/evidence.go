@@ -81,7 +81,7 @@ func (s Session) save(topic facts.Topic, it item) {
 			until = p.Until
 		}
 	}
-	state.Put(s.Txn, s.key(topic), it, until)
+	state.Keep(s.Txn, s.key(topic), it, until)
 }
 
 // Recall implements facts.Recaller.
@@ -170,6 +170,7 @@ func (s Session) keep(seen facts.Observation, decision string) {
 	if seen.Source.MaxAge > 0 {
 		p.Until = s.Txn.Now().Add(seen.Source.MaxAge).UTC()
 	}
+	kept := s.load(seen.Topic)
 	if fact.Keep == facts.Latest {
 		it := item{Failure: s.failure(fact)}
 		if p.Value != nil || p.Fault != "" {
@@ -178,7 +179,10 @@ func (s Session) keep(seen facts.Observation, decision string) {
 		s.save(seen.Topic, it)
 		return
 	}
-	if parts, changed := add(fact.Keep, s.load(seen.Topic).Parts, p, seen.Source.MaxAge); changed {
+	if parts := add(fact.Keep, kept.Parts, p, seen.Source.MaxAge); len(parts) > 0 {
 		s.save(seen.Topic, item{Parts: parts})
+	}
+	if s.failure(fact) != "" {
+		s.fail(fact, decision) // it must not lapse while the fact goes on
 	}
 }

@@ -25,12 +25,12 @@ const maxFrom = 10
 // by sixtieths of their max_age, so that a sum takes bounded room.
 const exactParts = 60
 
-// add returns the parts with one more, and whether they differ.
-func add(keep string, parts []part, p part, maxAge time.Duration) ([]part, bool) {
+// add returns the parts with one more.
+func add(keep string, parts []part, p part, maxAge time.Duration) []part {
 	list, _ := p.Value.([]any)
 	switch {
 	case p.Value == nil && p.Fault == "", keep == facts.First && len(parts) > 0, keep == facts.All && p.Fault == "" && len(list) == 0:
-		return parts, false
+		return parts
 	case keep == facts.All && p.Fault == "" && !fits(append(parts, p)):
 		p.Value, p.Fault = nil, tooMany
 	}
@@ -38,31 +38,31 @@ func add(keep string, parts []part, p part, maxAge time.Duration) ([]part, bool)
 		return addFault(parts, p)
 	}
 	if len(parts) > 0 && parts[0].Fault != "" && parts[0].Until.IsZero() {
-		return parts, false
+		return parts
 	}
 	for i, old := range slices.Backward(parts) {
 		sameAge := old.Until.Equal(p.Until) || len(parts) >= exactParts && maxAge > 0 &&
 			old.Until.Truncate(maxAge/exactParts).Equal(p.Until.Truncate(maxAge/exactParts))
 		if old.Fault == "" && sameAge && (keep == facts.Sum || i == len(parts)-1 && old.Until.Equal(p.Until)) {
 			parts[i].Value, parts[i].From, parts[i].Until = combine(keep, []any{old.Value, p.Value}), latest(old.From, p.From), later(old.Until, p.Until)
-			return parts, true
+			return parts
 		}
 	}
-	return append(parts, p), true
+	return append(parts, p)
 }
 
 // addFault keeps one fault, first, for as long as any would have lasted.
-func addFault(parts []part, fault part) ([]part, bool) {
+func addFault(parts []part, fault part) []part {
 	if len(parts) > 0 && parts[0].Fault != "" {
 		if parts[0].Until.IsZero() {
-			return parts, false
+			return parts
 		}
 		fault.Until, parts = later(fault.Until, parts[0].Until), parts[1:]
 	}
 	if fault.Until.IsZero() {
 		parts = nil // nothing will read them again
 	}
-	return slices.Insert(parts, 0, fault), true
+	return slices.Insert(parts, 0, fault)
 }
 
 // later takes the zero time for never.

@@ -13,7 +13,7 @@ import (
 func TestASumIsExactAndTakesOnePart(t *testing.T) {
 	var parts []part
 	for i := range 1000 {
-		parts, _ = add(facts.Sum, parts, part{Value: 0.1, From: []string{fmt.Sprint(i)}}, 0)
+		parts = add(facts.Sum, parts, part{Value: 0.1, From: []string{fmt.Sprint(i)}}, 0)
 	}
 	if got := recall(facts.Sum, parts); len(parts) != 1 || !jsonvalue.Equal(got.Value, 100) || len(got.From) != maxFrom || got.From[maxFrom-1] != "999" {
 		t.Errorf("%d parts give %+v", len(parts), got)
@@ -25,7 +25,7 @@ func TestASumThatAgesTakesBoundedRoomAndNeverAgesEarly(t *testing.T) {
 	start := time.Date(2027, 1, 15, 10, 0, 0, 0, time.UTC)
 	var parts []part
 	for second := range 3600 {
-		parts, _ = add(facts.Sum, parts, part{Value: 1, Until: start.Add(maxAge + time.Duration(second)*time.Second)}, maxAge)
+		parts = add(facts.Sum, parts, part{Value: 1, Until: start.Add(maxAge + time.Duration(second)*time.Second)}, maxAge)
 	}
 	var live []part
 	for _, p := range parts {
@@ -41,20 +41,20 @@ func TestASumThatAgesTakesBoundedRoomAndNeverAgesEarly(t *testing.T) {
 
 func TestAListPastItsLimitIsAFaultUntilWhatWasLeftOutHasAged(t *testing.T) {
 	until := time.Date(2027, 1, 15, 10, 0, 0, 0, time.UTC)
-	parts, _ := add(facts.All, nil, part{Value: make([]any, maxItems), Until: until}, time.Hour)
+	parts := add(facts.All, nil, part{Value: make([]any, maxItems), Until: until}, time.Hour)
 	if got := recall(facts.All, parts); got.Fault != "" || len(got.Value.([]any)) != maxItems {
 		t.Fatalf("at the limit: %q", got.Fault)
 	}
-	parts, _ = add(facts.All, parts, part{Value: []any{1}, Until: until.Add(time.Minute)}, time.Hour)
+	parts = add(facts.All, parts, part{Value: []any{1}, Until: until.Add(time.Minute)}, time.Hour)
 	if got := recall(facts.All, parts); got.Fault != tooMany || !parts[0].Until.Equal(until.Add(time.Minute)) {
 		t.Errorf("past the limit: %q, until %s", got.Fault, parts[0].Until)
 	}
 }
 
-func TestWhatAddsNothingIsNotWritten(t *testing.T) {
+func TestWhatAddsNothingChangesNothing(t *testing.T) {
 	one := []part{{Value: []any{1}}}
 	for keep, p := range map[string]part{facts.First: {Value: []any{2}}, facts.All: {Value: []any{}}, facts.Sum: {}} {
-		if _, changed := add(keep, one, p, 0); changed {
+		if parts := add(keep, one, p, 0); len(parts) != 1 || !jsonvalue.Equal(parts[0].Value, []any{1}) {
 			t.Errorf("keep: %s is changed by %+v", keep, p)
 		}
 	}

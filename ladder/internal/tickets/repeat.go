@@ -25,13 +25,21 @@ type First struct {
 // Ran reports whether the decision let its action through.
 func (f *First) Ran() bool { return f.Outcome == nil || f.Outcome.LetThrough() }
 
-// Repeats is the keys by which an attempt's repeats are known. Either may be empty.
-type Repeats struct{ ran, asked string }
+// Repeats is the keys by which an attempt's repeats are known. The zero Repeats has none.
+type Repeats struct {
+	ran   []string
+	asked string
+}
 
-// RepeatsOf returns the key for an action that ran, given its digest and the
-// facts that are not volatile. It holds under any policy, whatever the agent says.
-func RepeatsOf(a *record.Action, digest string, facts map[string]any, digestKey []byte) Repeats {
-	return Repeats{ran: key(a, digestKey, digest, a.ID, a.Session, a.Agent, a.Description, facts)}
+// RepeatsOf returns the keys for an action that ran, given its digest and its
+// facts less the volatile ones. They hold whatever the agent says, and the first
+// under any policy.
+func RepeatsOf(a *record.Action, digest string, stableFacts map[string]any, digestKey []byte) (r Repeats) {
+	r.ran = append(r.ran, key(a, digestKey, digest, a.ID, a.Session, a.Agent, a.Description, a.Facts))
+	if len(stableFacts) < len(a.Facts) {
+		r.ran = append(r.ran, key(a, digestKey, digest, a.ID, a.Session, a.Agent, a.Description, stableFacts))
+	}
+	return r
 }
 
 // OrAsked adds the key for an attempt that was asked questions. That is repeated
@@ -54,13 +62,12 @@ func key(a *record.Action, digestKey []byte, parts ...any) string {
 
 // First returns the decision that this attempt repeats, or nil.
 func (r Repeats) First(t *state.Txn) *First {
+	keys := r.ran
 	if r.asked != "" {
-		t.Prefetch(r.asked)
+		keys = append(keys, r.asked)
 	}
-	for _, key := range []string{r.ran, r.asked} {
-		if key == "" {
-			continue
-		}
+	t.Prefetch(keys...)
+	for _, key := range keys {
 		if first, found := state.Get[First](t, key); found {
 			if tk, _ := Get(t, first.ID); !tk.Reported {
 				return &first
@@ -73,14 +80,14 @@ func (r Repeats) First(t *state.Txn) *First {
 // Keep remembers a decision that was let through or counted a refusal, since
 // making it again would run or count twice.
 func (r Repeats) Keep(t *state.Txn, first First) {
-	key := r.asked
+	keys := []string{r.asked}
 	if first.Ran() {
-		key = r.ran
+		keys = r.ran
 		if r.asked != "" {
 			t.Delete(r.asked)
 		}
 	}
-	if key != "" {
+	for _, key := range keys {
 		state.Put(t, key, first, t.Now().Add(repeatLife))
 	}
 }

@@ -94,9 +94,11 @@ func (tk *Ticket) MarkDone(t *state.Txn) {
 	if tk.Task == "" {
 		return
 	}
-	if done := Done(t, tk.Session, tk.Playbook); !slices.Contains(done, tk.Task) {
-		state.Put(t, tasksKey(tk.Session, tk.Playbook), append(done, tk.Task), t.Now().Add(state.SessionLife))
+	done := Done(t, tk.Session, tk.Playbook)
+	if !slices.Contains(done, tk.Task) {
+		done = append(done, tk.Task)
 	}
+	state.Keep(t, tasksKey(tk.Session, tk.Playbook), done, t.Now().Add(state.SessionLife))
 }
 
 // attemptKey is, with no principal, the key that format 1 had for all of them.
