@@ -76,12 +76,13 @@ func (h *factHost) Fetch(name, key string) (any, *expr.Doubt) {
 	return value, nil
 }
 
-// unfetched names the facts whose sources were not asked for all that they have.
+// unfetched names the facts whose sources have not given all that they have.
 func (h *factHost) unfetched() (names []string) {
-	for name := range h.in.FactShapes {
+	for name, shape := range h.in.FactShapes {
 		s := h.source(name)
-		_, asked := h.host.results[hostCall{"fact", name, ""}]
-		if s.fetch != nil && h.action.Facts[name] == nil && (s.keyed || !asked) {
+		result, asked := h.host.results[hostCall{"fact", name, ""}]
+		failed := result.err != nil || result.value != nil && !shape.Fits(result.value)
+		if s.fetch != nil && h.action.Facts[name] == nil && (s.keyed || !asked || failed) {
 			names = append(names, name)
 		}
 	}

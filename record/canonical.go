@@ -97,6 +97,7 @@ func (w *writer) declaration(d Declaration) {
 func (w *writer) evidence(e Evidence) {
 	w.text(`{"fact":`, e.Fact)
 	w.textsIfAny(`,"from":`, e.From)
+	w.flag(`,"none":`, e.None)
 	if e.Value != nil {
 		w.raw(`,"value":`)
 		w.value(e.Value)

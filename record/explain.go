@@ -139,7 +139,7 @@ func falseRules(r *Record) []string {
 func (p *prose) value(v Value) { p.line("  %s = %s", v.Path, asJSON(v.Value)) }
 
 func (p *prose) evidence(e Evidence) {
-	p.line("  facts.%s%s%s", e.Fact, when(e.Value != nil, " = "+asJSON(e.Value)), around(", from ", list(e.From), ""))
+	p.line("  facts.%s%s%s%s", e.Fact, when(e.None, " had no evidence"), when(e.Value != nil, " = "+asJSON(e.Value)), around(", from ", list(e.From), ""))
 }
 
 func (p *prose) guard(g GuardStep) {

@@ -37,7 +37,7 @@ type Record struct {
 	// Withheld lists the paths that were taken out of WholeAction.
 	Withheld []string `json:"withheld,omitempty"`
 	// Unfetched names the facts with a source that WholeAction may lack, in whole
-	// or in part, only because the source was not asked for them.
+	// or in part, only because the source was not asked for them, or failed.
 	Unfetched []string `json:"unfetched,omitempty"`
 
 	Outcome
@@ -99,6 +99,8 @@ type Evidence struct {
 	From []string `json:"from,omitempty"`
 	// Value is kept only with the whole action, and unless it is sensitive.
 	Value any `json:"value,omitempty"`
+	// None means that there was no evidence. It too is kept only with the whole action.
+	None bool `json:"none,omitempty"`
 }
 
 // A Citation is a rule that fired, with its text as it stood.

@@ -170,6 +170,17 @@ func (s *Source) Readings() iter.Seq2[string, *Reading] {
 	}
 }
 
+// WithoutEvidence names the facts that were read, and had none.
+func (s *Source) WithoutEvidence() (names []string) {
+	for name, r := range s.readings {
+		if r.drawn && r.Value == nil && r.doubt == nil && !r.withdrawn && len(s.Facts.byName[name].Evidence) > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // AboutResource returns a fact that was read, has no about, and so lacks its
 // subject where the action has no resource.
 func (s *Source) AboutResource() string {

@@ -64,7 +64,10 @@ func (b *Recorder) Fill(r *record.Record, f *Findings) {
 	evidence(r, f)
 	if f.Whole {
 		whole, withheld := f.Redactor.Action(WithFetched(*a, f.Source, false))
-		r.WholeAction, r.Withheld = &whole, append(withheld, r.Withheld...)
+		r.WholeAction, r.Withheld = &whole, withheld
+		for _, name := range f.Source.WithoutEvidence() {
+			r.Evidence = append(r.Evidence, record.Evidence{Fact: name, None: true})
+		}
 	}
 }
 
