@@ -38,6 +38,7 @@ type request struct {
 	now    time.Time
 	given  Action
 	host   hostCalls
+	turn   state.Turn
 }
 
 // findings is what one run through the stages has found, in their order.
@@ -118,6 +119,9 @@ func (a *attempt) begin() {
 		a.findings = findings{}
 	}
 	z := a.zone
+	if a.mode != previewing {
+		a.turn.Join(a.ctx, a.given.Session)
+	}
 	a.txn.Begin(a.ctx, a.engine.store, a.engine.namespace, a.now)
 	a.ledger.Txn, a.ledger.DigestKey = &a.txn, a.engine.digestKey
 	a.action, a.scope = a.given, z.checkScope(a.given.Scope)

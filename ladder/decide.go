@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
-	"github.com/rungs/rungs/ladder/internal/state"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
@@ -148,7 +147,8 @@ func (a *attempt) decide(action *Action, d *Decision) (err error) {
 	if err := checkDigestKey(a.ctx, a.engine, a.now, a.mode != previewing); err != nil {
 		return err
 	}
-	return state.Retry(a.ctx, func() error { return a.run(d) })
+	a.turn.Turns = &a.engine.turns
+	return a.turn.Retry(a.ctx, func() error { return a.run(d) })
 }
 
 func failure(err error) Decision {

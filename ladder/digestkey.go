@@ -42,7 +42,7 @@ func checkDigestKey(ctx context.Context, e *Engine, now time.Time, remember bool
 	if last := e.keyChecked.Load(); !e.storeChosen || last != nil && now.Sub(*last).Abs() < recheck {
 		return nil
 	}
-	return state.Retry(ctx, func() error {
+	return new(state.Turn).Retry(ctx, func() error {
 		txn, own := e.begin(ctx, now).Txn, e.fingerprint()
 		stored, found := state.Get[string](txn, fingerprintKey)
 		switch {
@@ -72,7 +72,7 @@ func (e *Engine) ChangeDigestKey(ctx context.Context, by, reason string) (err er
 		return fmt.Errorf("%w change of the digest key: it must say who makes it", ErrInvalid)
 	}
 	now := e.clock.Now()
-	return state.Retry(ctx, func() error {
+	return new(state.Turn).Retry(ctx, func() error {
 		ledger, own := e.begin(ctx, now), e.fingerprint()
 		old, _ := state.Get[string](ledger.Txn, fingerprintKey)
 		if old == own {

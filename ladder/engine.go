@@ -23,6 +23,7 @@ type Engine struct {
 
 	zone     atomic.Pointer[zone]
 	swapping sync.Mutex
+	turns    state.Turns
 	attempts sync.Pool
 	// keyChecked is when the store last showed the fingerprint of the digest key.
 	keyChecked atomic.Pointer[time.Time]
@@ -90,13 +91,17 @@ var errNoChange = errors.New("no change")
 
 // change commits what apply does, with the event that it returns unless that has
 // no kind, and tries again if another commit came between.
-func (e *Engine) change(ctx context.Context, z *zone, apply func(*consent.Ledger) (record.Event, error)) (err error) {
+func (e *Engine) change(ctx context.Context, z *zone, apply func(*consent.Ledger) (record.Event, error)) error {
+	return e.changeInTurn(ctx, z, new(state.Turn), apply)
+}
+
+func (e *Engine) changeInTurn(ctx context.Context, z *zone, turn *state.Turn, apply func(*consent.Ledger) (record.Event, error)) (err error) {
 	defer recoverInto(&err)
 	now := e.clock.Now()
 	if err := checkDigestKey(ctx, e, now, true); err != nil {
 		return err
 	}
-	return state.Retry(ctx, func() error {
+	return turn.Retry(ctx, func() error {
 		ledger := e.begin(ctx, now)
 		event, err := apply(ledger)
 		switch {

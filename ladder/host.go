@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
@@ -52,6 +53,7 @@ func callOnce[T any](a *attempt, call hostCall, in *expr.Input, run func(context
 		return value, err
 	}
 	action.Resource = a.own.Resource
+	a.turn.Yield()
 	ctx, given := a.ctx, Call{action, jsonvalue.Clone(in.Params)}
 	value, err = protect(ctx, func() (T, error) { return run(ctx, given) })
 	if _, refused := errors.AsType[Refusal](err); err != nil && (!refused || call.kind != "check") {
@@ -137,12 +139,16 @@ func (h *guardHost) Unsettled(paths []*expr.Path) bool {
 // normalized makes a function give JSON values that share nothing with the host's.
 func normalized(f func(context.Context, Call) (any, error)) func(context.Context, Call) (any, error) {
 	return func(ctx context.Context, call Call) (any, error) {
-		value, err := f(ctx, call)
-		if err != nil {
-			return nil, err
-		}
-		return jsonvalue.Normalize(value)
+		return asJSON(f(ctx, call))
 	}
+}
+
+// asJSON takes a nil map for no value, as when a look-up has found nothing.
+func asJSON(value any, err error) (any, error) {
+	if v := reflect.ValueOf(value); err != nil || v.Kind() == reflect.Map && v.IsNil() {
+		return nil, err
+	}
+	return jsonvalue.Normalize(value)
 }
 
 // protect runs the host's code, which may panic or outlive its context. What

@@ -51,8 +51,8 @@ func (e *Engine) Report(ctx context.Context, r Report) error {
 	if r.Decision == "" && r.ID == "" {
 		return fmt.Errorf("%w report: it needs a decision's id, or an action's", ErrInvalid)
 	}
-	z := e.zone.Load()
-	return e.change(ctx, z, func(ledger *consent.Ledger) (record.Event, error) {
+	z, turn := e.zone.Load(), &state.Turn{Turns: &e.turns}
+	return e.changeInTurn(ctx, z, turn, func(ledger *consent.Ledger) (record.Event, error) {
 		t := ledger.Txn
 		id, tk, err := ticketFor(ctx, e, t, r)
 		if err != nil {
@@ -61,6 +61,7 @@ func (e *Engine) Report(ctx context.Context, r Report) error {
 		if tk.Reported {
 			return record.Event{}, errNoChange
 		}
+		turn.Join(ctx, tk.Session)
 		event := record.Event{Kind: record.KindReport, Subject: id, Result: string(r.Outcome)}
 		switch r.Outcome {
 		case Done:

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/ladder/internal/outcome"
 )
@@ -86,11 +85,9 @@ func (r *resolver) fetchMissing(a *attempt, refusal *outcome.Refusal) (progress 
 		}
 		r.asked[need.Path] = true
 		fetch, ctx := r.fetch, a.ctx
+		a.turn.Yield()
 		var value any
-		value, err = protect(ctx, func() (any, error) { return fetch(ctx, need) })
-		if err == nil {
-			value, err = jsonvalue.Normalize(value)
-		}
+		value, err = protect(ctx, func() (any, error) { return asJSON(fetch(ctx, need)) })
 		if err != nil {
 			r.failed(need.Path, err)
 			return false
