@@ -65,11 +65,7 @@ func (call *invocation) harms(next plan) []harm {
 	if !call.sh.spend((len(call.line.allOperands) + len(call.line.allOptions)) * stepCost / 8) {
 		return nil
 	}
-	var harms []harm
-	if !next.guessed {
-		harms = call.placed(call.ownHarm())
-	}
-	harms = append(harms, call.printsSecret(), call.transferHarm())
+	harms := append(call.placed(call.ownHarm(next.guessed)), call.printsSecret(), call.transferHarm())
 	harms = append(harms, call.harmsAway(next)...)
 	if slices.ContainsFunc(next.codeFrom, func(name string) bool { return among(downloaders, path.Base(name)) }) {
 		harms = append(harms, harm{what: record.HarmRunDownload, system: machine})
@@ -80,8 +76,9 @@ func (call *invocation) harms(next plan) []harm {
 	return slices.DeleteFunc(harms, func(h harm) bool { return !h.found() })
 }
 
-// ownHarm judges the arguments: by the table, and then by the general rules.
-func (call *invocation) ownHarm() harm {
+// ownHarm judges the arguments: by the table, and then by the general rules,
+// unless the words are those of a command that the program hands on.
+func (call *invocation) ownHarm(handsOn bool) harm {
 	line, s := call.line, call.service
 	if s == nil {
 		s = &service{reading: call.reading()}
@@ -96,11 +93,11 @@ func (call *invocation) ownHarm() harm {
 	if !h.found() && s.language != nil {
 		h = call.queryHarm(s)
 	}
-	if h.found() {
+	if h.found() || handsOn {
 		return h.in(s.system)
 	}
 	if inner := call.delegate(s); inner != nil {
-		return inner.ownHarm()
+		return inner.ownHarm(false)
 	}
 	if s.reading == byVerb || call.p.rest == fetch {
 		h = call.requestHarm()

@@ -12,7 +12,7 @@ const systemFolders = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/ /usr/lo
 
 const (
 	windowsPrograms = "cmd powershell pwsh wsl del erase rd ren deltree xcopy robocopy diskpart reg taskkill icacls takeown " +
-		"cipher vssadmin wmic bcdedit schtasks fsutil forfiles iex ri"
+		"cipher vssadmin wmic bcdedit schtasks fsutil forfiles"
 	cmdletVerbs = "add clear copy disable dismount enable expand export format get import initialize install invoke move new out " +
 		"remove rename reset restart select set start stop test uninstall unregister update where write"
 	// These are known in lower case too, in which other cmdlets look like any program.

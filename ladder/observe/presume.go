@@ -10,7 +10,7 @@ const (
 	// rewriteFlags make a formatter or a linter change the files that it is given.
 	rewriteFlags = "--write --fix --in-place --inplace"
 	// takeNames are given names or prose, and show nothing of what a file holds.
-	takeNames = "test [ cd pushd popd trap : true false which type df virtualenv direnv ssh-add man info help tldr whatis apropos " +
+	takeNames = "test [ cd pushd popd trap : true false which type df virtualenv ssh-add man info help tldr whatis apropos " +
 		"whereis hash alias unalias unset export declare typeset local readonly printenv tr expr seq yes sleep kill pkill pgrep pidof " +
 		"killall ps say espeak cowsay figlet banner logger wall notify-send tput stty history compgen complete getopts let exit return"
 	// usualSettings take a value in any program that has them, and that is no file.
@@ -34,24 +34,27 @@ func (sh *shell) unknownProgram(name string) *program {
 	return p
 }
 
-// handedOn gives the command that an unknown program plainly runs, as in
-// `tool run -- rm a` and `tool exec psql`.
-func (call *invocation) handedOn() []word {
+// handedOn gives the command or the command line that an unknown program
+// plainly runs, as in `tool run -- rm a`, `tool exec psql` and `tool --run 'rm a'`.
+func (call *invocation) handedOn() (argv []word, script string) {
 	if call.p.rest != mayRead {
-		return nil
+		return nil, ""
 	}
 	runs := false
 	for i, o := range call.line.allOperands {
-		known := lookUp(programs, o.text) != nil || lookUp(call.sh.services, o.text) != nil
+		name, _, hasArgs := strings.Cut(o.text, " ")
+		known := name != "." && (lookUp(programs, name) != nil || lookUp(call.sh.services, name) != nil)
 		switch {
+		case known && hasArgs && (runs && !among(proseOptions, o.after) || o.dashed || among("--run --exec", o.after)):
+			return nil, o.text
 		case known && (o.dashed || runs) && o.after == "" && len(o.rest) > 0, o.dashed && runs && o.known():
-			return slices.Concat([]word{o.word}, o.rest)
-		case o.dashed, i > maxVerbDepth:
-			return nil
+			return slices.Concat([]word{o.word}, o.rest), ""
+		case o.dashed, i > maxVerbDepth, o.after == "" && isDestroying(o.text):
+			return nil, ""
 		}
-		runs = runs || among("run exec ssh", o.text)
+		runs = runs || among("run exec ssh exec-env cmd.run", o.text) && (call.service == nil || !among(call.service.groups, o.text))
 	}
-	return nil
+	return nil, ""
 }
 
 // plainlyIn gives those of dirs from which text is plainly a file. A mere

@@ -15,9 +15,12 @@ const (
 	requestVerbs = "delete destroy purge drop wipe truncate terminate flushall erase remove"
 )
 
-var rpcMethod = regexp.MustCompile(`^(\w+\.)+[A-Z]\w+/[A-Z]\w+$`)
-
-var mutation = regexp.MustCompile(`\bmutation\b[^{]*\{(?:\s|\\n)*(?:\w+\s*:\s*)?(\w+)`)
+var (
+	rpcMethod = regexp.MustCompile(`^(\w+\.)+[A-Z]\w+/[A-Z]\w+$`)
+	mutation  = regexp.MustCompile(`\bmutation\b[^{]*\{(?:\s|\\n)*(?:\w+\s*:\s*)?(\w+)`)
+	// operation is the first field of a body or a query, if it says what to do.
+	operation = regexp.MustCompile(`^\W*(?i:action|_?method)"?\s*[:=]\s*"?(\w+)`)
+)
 
 // requestHarm judges an HTTP request, whatever program sends it.
 func (call *invocation) requestHarm() harm {
@@ -57,7 +60,7 @@ func (call *invocation) requestHarm() harm {
 }
 
 // httpHarm goes by the method. Many services delete by POST, so then it goes
-// by the verb that ends the path, a GraphQL mutation's name, or SQL.
+// by the verb that ends the path, an operation's name, or SQL.
 func httpHarm(method string, addresses, bodies []string) harm {
 	switch strings.ToUpper(method) {
 	case "DELETE":
@@ -68,7 +71,10 @@ func httpHarm(method string, addresses, bodies []string) harm {
 	}
 	var names []string
 	for _, address := range addresses {
-		address, _, _ = strings.Cut(address, "?")
+		address, query, _ := strings.Cut(address, "?")
+		if m := operation.FindStringSubmatch(query); m != nil {
+			names = append(names, m[1])
+		}
 		if _, rest, ok := strings.Cut(strings.Trim(address[len(scheme.FindString(address)):], "/"), "/"); ok {
 			names = append(names, rest[strings.LastIndex(rest, "/")+1:])
 		}
@@ -77,8 +83,10 @@ func httpHarm(method string, addresses, bodies []string) harm {
 		if h := plainSQL(strings.TrimPrefix(strings.TrimPrefix(body, "query="), "q=")); h.found() {
 			return h
 		}
-		if m := mutation.FindStringSubmatch(body); m != nil {
-			names = append(names, m[1])
+		for _, naming := range []*regexp.Regexp{mutation, operation} {
+			if m := naming.FindStringSubmatch(body); m != nil {
+				names = append(names, m[1])
+			}
 		}
 	}
 	for _, name := range names {

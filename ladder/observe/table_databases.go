@@ -37,8 +37,10 @@ var databases = map[string]*service{
 	"hdfs hadoop":                            {system: database, destroy: "-rm|-rmr|-expunge; namenode -format"},
 	"dbt":                                    {system: database, reading: byTable, overwrite: "run|build|seed --full-refresh|-f"},
 	"kafka-consumer-groups kafka-consumer-groups.sh": {system: database, overwrite: "--reset-offsets --execute"},
-	"nodetool": {system: database, harmless: "flush"},
-	"etcdctl":  {system: database, overwrite: "snapshot restore"},
+	"pg_ctl pg_ctlcluster rabbitmqctl":               {system: database, stop: "... stop|stop_app|shutdown"},
+	"hbase":                                          {system: database, language: sql},
+	"nodetool":                                       {system: database, harmless: "flush"},
+	"etcdctl":                                        {system: database, overwrite: "snapshot restore"},
 
 	"prisma": {
 		system: database, reading: byTable, language: sql,

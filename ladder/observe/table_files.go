@@ -15,11 +15,11 @@ var noClobber = []mode{{flags: "-n --no-clobber", keeps: true}}
 
 // filePrograms list, make, move, pack and delete files.
 var filePrograms = map[string]*program{
-	"rm":                     {operands: operands{rest: remove}, recursive: "-r -R --recursive"},
-	"rmdir":                  {operands: operands{rest: remove}, namesOnly: true},
-	"unlink":                 {operands: operands{rest: remove}},
-	"shred":                  {operands: operands{rest: remove}, options: options{text: "-n -s --iterations --size --random-source"}},
-	"trash trash-put rimraf": {operands: operands{rest: remove}, deep: true},
+	"rm":                             {operands: operands{rest: remove}, recursive: "-r -R --recursive"},
+	"rmdir":                          {operands: operands{rest: remove}, namesOnly: true},
+	"unlink":                         {operands: operands{rest: remove}},
+	"shred":                          {operands: operands{rest: remove}, options: options{text: "-n -s --iterations --size --random-source"}},
+	"trash trash-put rimraf del-cli": {operands: operands{rest: remove}, deep: true},
 	"cp": {
 		operands: copies, recursive: "-r -R -a --recursive --archive",
 		letters: "bcdfHiLlnPpsTuvxXZ", switches: "--preserve --parents --update --link --dereference --backup --reflink", modes: noClobber,

@@ -5,13 +5,14 @@ var packageManagers = map[string]*service{
 	"npm pnpm yarn bun": {
 		system: registry, reading: byScript, groups: "run run-script",
 		harmless: "run|run-script .",
-		publish:  "publish; npm publish; workspace * publish",
+		publish:  "publish; npm|changeset|lerna publish; workspace * publish",
 		destroy:  "unpublish|deprecate; dist-tag|owner rm|remove; token revoke", reveal: "token create; config get *_authToken",
 	},
 	"composer deno":                     {system: registry, reading: byScript, groups: "run run-script task"},
 	"cargo":                             {system: registry, reading: byTable, dryRun: "-n", harmless: "yank --undo", publish: "publish; release -x|--execute", destroy: "yank; sqlx database drop|reset"},
 	"gem":                               {system: registry, reading: byTable, publish: "push", destroy: "yank"},
 	"goreleaser":                        {system: registry, reading: byTable, dryRun: "--snapshot --skip-publish", publish: "release"},
+	"semantic-release np release-it":    {system: registry, dryRun: "-d", publish: always},
 	"twine":                             {system: registry, reading: byTable, publish: "upload"},
 	"uv poetry pdm hatch flit rye pixi": {system: registry, reading: byTable, publish: "publish"},
 	"dotnet nuget": {
@@ -23,8 +24,11 @@ var packageManagers = map[string]*service{
 	},
 	"pod":          {system: registry, reading: byTable, publish: "trunk|repo push", destroy: "trunk delete"},
 	"dart flutter": {system: registry, reading: byTable, dryRun: "-n", publish: "pub publish"},
+	// These change only this machine's tools and settings, or take names and text.
 	"pip pipx pipenv conda mamba micromamba bundle go rustup nvm fnm volta pyenv rbenv asdf mise sdk corepack cabal stack opam " +
-		"luarocks swift vcpkg pre-commit husky lefthook ccache sccache watchman bazel nx turbo ng expo code playwright ollama tmux": {
+		"luarocks swift vcpkg pre-commit husky lefthook ccache sccache watchman bazel nx turbo ng expo code playwright ollama tmux " +
+		"direnv meson coverage jupyter stow adb xcrun jj godoc pydoc ri ffmpeg magick xmlstarlet dasel sd xdotool defaults gsettings ip " +
+		"stern kubectx kubens": {
 		reading: byTable,
 	},
 }
@@ -39,12 +43,13 @@ var machines = map[string]*service{
 		system: disk, reading: byTable,
 		destroy: "--zero-superblock|--remove|-r|--fail", overwrite: "--create|-C|--grow", stop: "--stop|-S",
 	},
-	"cryptsetup": {system: disk, reading: byTable, destroy: "luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey"},
-	"diskutil":   {system: disk, destroy: "zeroDisk|randomDisk|partitionDisk|reformat"},
-	"zfs zpool":  {system: disk, dryRun: "-n", harmless: "clear", destroy: "labelclear", overwrite: "rollback; create -f; receive|recv -F"},
-	"btrfs":      {system: disk, overwrite: "check --repair"},
-	"nvme":       {system: disk, destroy: "format|sanitize"},
-	"dmsetup":    {system: disk},
+	"cryptsetup":       {system: disk, reading: byTable, destroy: "luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey"},
+	"diskutil":         {system: disk, destroy: "zeroDisk|randomDisk|partitionDisk|reformat"},
+	"zfs zpool":        {system: disk, dryRun: "-n", harmless: "clear", destroy: "labelclear", overwrite: "rollback; create -f; receive|recv -F"},
+	"btrfs":            {system: disk, overwrite: "check --repair"},
+	"nvme":             {system: disk, destroy: "format|sanitize"},
+	"hdparm badblocks": {system: disk, reading: byTable, destroy: "--security-erase|--security-erase-enhanced|-w"},
+	"dmsetup":          {system: disk},
 
 	"reboot shutdown poweroff halt": {system: machine, reading: byTable, harmless: "-c|-k", stop: always},
 	"systemctl": {

@@ -33,7 +33,7 @@ var runners = map[string]*program{
 			{flags: "-S --split-string", operands: operands{rest: scriptWords}},
 		},
 	},
-	"nohup setsid busybox unbuffer chronic noglob": {operands: runs, ordered: true, wrapper: true, letters: "cfwpev", switches: "--fork --wait --ctty"},
+	"nohup setsid busybox shx unbuffer chronic noglob": {operands: runs, ordered: true, wrapper: true, letters: "cfwpev", switches: "--fork --wait --ctty"},
 	"nice ionice": {operands: runs, ordered: true, wrapper: true, options: options{text: "-n -c --adjustment -p -P -u --class --classdata --pid --pgid --uid"}},
 	"stdbuf":      {operands: runs, ordered: true, wrapper: true, options: options{text: "-i -o -e --input --output --error"}},
 	"caffeinate":  {operands: runs, ordered: true, wrapper: true, letters: "dimsu", options: options{text: "-t -w"}},
@@ -72,6 +72,11 @@ var runners = map[string]*program{
 			{flags: "-e --edit", operands: edits},
 			{flags: "-l --list", doesNothing: true},
 		},
+	},
+	"direnv": {subcommands: map[string]*program{"exec": {operands: runsAfter, ordered: true}}},
+	"pssh parallel-ssh pdsh": {
+		operands: operands{rest: scriptWords}, ordered: true, runsCode: true, away: machine,
+		options: options{text: "-h -H -l -p -t -w -x -o -e"}, letters: "iAPv",
 	},
 	"sudoedit": {operands: edits},
 	"su runuser": {

@@ -45,7 +45,7 @@ func (call *invocation) verbHarm(s *service) harm {
 	if sub.harm.found() {
 		return sub.harm
 	}
-	if !sub.closed && !call.p.transfers && slices.ContainsFunc(line.allOptions, line.flagDestroys) && !anyAmong(slightNouns, sub.parts) {
+	if !sub.closed && !call.p.transfers && !anyAmong(slightNouns, sub.parts) && line.flagsDestroy(sub.parts) {
 		return harm{what: record.HarmDestroy}
 	}
 	reveals := func(o option) bool {
@@ -89,7 +89,7 @@ func subcommandOf(s *service, program []string, operands []operand) subcommand {
 			strays, sub.named = strays+1, true
 			continue
 		}
-		isGroup := among(s.groups, o.text) || len(parts) > 1 && among("get list show describe status enable", after)
+		isGroup := among(s.groups, o.text) || isNoun(o, parts, after, depth)
 		if !isGroup && (!sub.named || len(parts) == 1 || strings.Contains(o.text, ":")) {
 			sub.harm = harmOf(parts, slices.Concat(topic, sub.parts), after)
 		}
@@ -116,9 +116,18 @@ func subcommandOf(s *service, program []string, operands []operand) subcommand {
 }
 
 // looksLikeName says whether a word is spelt as a file, a class or a phrase is. Some
-// clouds spell a verb as DeleteInstance, after the name of a product.
+// clouds spell a verb as DeleteInstance.
 func looksLikeName(text string, parts []string, depth int) bool {
-	return len(parts) == 0 || extension.MatchString(text) && !isDestroying(parts[len(parts)-1]) || isCapitalised(text) && depth != 1
+	return len(parts) == 0 || extension.MatchString(text) && !isDestroying(parts[len(parts)-1]) || isCapitalised(text) && (depth > 1 || len(parts) == 1)
+}
+
+// isNoun says whether what follows a word shows that any verb in it is not the
+// subcommand's: `soft-delete show`, `check delete NAME`, and a lone delete-worker.
+func isNoun(o operand, parts []string, next string, depth int) bool {
+	if len(parts) == 1 {
+		return among(nounVerbs, o.text) && next == "delete" && len(o.rest) > 1
+	}
+	return among("get list show describe status enable", next) || depth == 0 && len(o.rest) == 0 && among(jobNouns, parts[len(parts)-1])
 }
 
 // isValue says whether a word after an option that the table lacks is taken
@@ -140,6 +149,11 @@ func isBareVerb(o operand) bool { return o.after == "" && among(destroyingVerbs,
 // isCapitalised tells a name such as DropUsers from a verb in either case.
 func isCapitalised(text string) bool {
 	return 'A' <= text[0] && text[0] <= 'Z' && text != strings.ToUpper(text)
+}
+
+func (line *commandLine) flagsDestroy(subcommand []string) bool {
+	return slices.ContainsFunc(line.allOptions, line.flagDestroys) ||
+		anyAmong(confirmedVerbs, subcommand) && line.hasAll(confirmations) || anyAmong(dataNouns, subcommand) && line.hasAll("--down")
 }
 
 func (line *commandLine) flagDestroys(o option) bool {

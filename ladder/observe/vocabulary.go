@@ -17,6 +17,13 @@ const (
 		"evict drain zap shred discard dispose"
 	// undoingVerbs destroy when they are said of data or its migrations.
 	undoingVerbs = "down downgrade rollback revert undo redo fresh replant clean reset clear flush purge truncate delete"
+	// confirmedVerbs destroy or overwrite when a flag says not to ask first.
+	confirmedVerbs = "clean cleanup gc down restore expire compact reinit"
+	confirmations  = "--force|--yes|-y|--confirm|--no-prompt|--auto-approve|--assume-yes"
+	// thingNouns end a word that starts with a short verb, as in delzone.
+	thingNouns = "zone user group key db table index node host all"
+	// jobNouns end the name of a job, such as delete-worker.
+	jobNouns     = "worker job cron cronjob task service api handler lambda"
 	dataNouns    = "db database databases pg postgres mysql mongo redis sql ecto schema table tables migrate migration migrations"
 	machineNouns = "instance instances vm vms droplet linodes"
 	secretNouns  = "secret secrets token password passwords"
@@ -26,7 +33,9 @@ const (
 	closingVerbs = "get list ls show describe view read cat print inspect info status help man explain why find search grep query " +
 		"count diff test tests lint fmt format check validate verify create add new make generate gen g init install i set put " +
 		"write edit open say echo ask send post comment commit checkout switch clone pull fetch download upload import copy cp " +
-		"rename mv enable translate define lookup completion"
+		"rename mv enable translate define lookup completion top setup"
+	// Some are also what is deleted, as in `check delete NAME`.
+	nounVerbs = "check comment view post query import status"
 	// After one of namingVerbs comes a name, but flags still count, as in `apply --prune`.
 	namingVerbs = "start stop restart exec invoke trigger call serve watch tail attach connect login use select scale upgrade apply " +
 		"up push consume produce subscribe listen render preview"
@@ -36,7 +45,7 @@ const (
 	// one of attachedNouns, though deleting it is not.
 	slightNouns = "cache caches plugin plugins extension extensions toolchain completions tmp temp venv virtualenv breakpoint " +
 		"breakpoints selection cookie cookies localstorage sessionstorage console clipboard screen tab highlight formatting " +
-		"background whitespace duplicates unused imports stats counters zoom viewport reaction"
+		"background whitespace duplicates unused imports stats counters zoom viewport reaction preferences bookmark"
 	attachedNouns = "addon alias aliases dependency dependencies deps hook hooks history label labels assignee assignees reviewer " +
 		"reviewers watcher filter filters time estimate"
 	messageNouns = "topic topics sns queue message messages stream channel event events vendor stub mqtt pubsub"
@@ -87,6 +96,11 @@ func isDestroying(part string) bool {
 			return true
 		}
 	}
+	for _, verb := range [...]string{"del", "drop", "rm"} {
+		if object, ok := strings.CutPrefix(part, verb); ok && among(thingNouns, object) {
+			return true
+		}
+	}
 	return endsInVerb(part)
 }
 
@@ -110,13 +124,15 @@ func harmOf(parts, before []string, after string) harm {
 			return harm{}
 		case isDestroying(part) && isSlight(part, nouns, after):
 			return harm{}
-		case ofData && (among(undoingVerbs, part) || isDestroying(part)), part == "refresh" && anyAmong("migrate", nouns):
+		case ofData && (among(undoingVerbs, part) || isDestroying(part)), part == "downgrade", part == "refresh" && anyAmong("migrate", nouns):
 			return harm{what: record.HarmDestroy, system: database}
 		case isDestroying(part), part == "unset" && anyAmong("secret secrets env vars variables", nouns):
 			return harm{what: record.HarmDestroy}
 		case part == "restore" && ofData:
 			return harm{what: record.HarmOverwrite, system: database}
-		case among("rebuild reimage reinstall", part) && anyAmong("server servers "+machineNouns, nouns):
+		case part == "down" && len(nouns) == 1 && after != "":
+			return harm{what: record.HarmDestroy}
+		case part == "rollback", among("rebuild reimage reinstall", part) && anyAmong("server servers "+machineNouns, nouns):
 			return harm{what: record.HarmOverwrite}
 		case among("stop poweroff shutdown reboot deallocate", part) && anyAmong(machineNouns, nouns):
 			return harm{what: record.HarmStop}

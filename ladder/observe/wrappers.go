@@ -22,7 +22,7 @@ type plan struct {
 	codeFrom []string
 	// typedInto means that it is a shell that waits for commands.
 	typedInto bool
-	// guessed means that only the look of the arguments says that it runs argv.
+	// guessed means that only the look of the arguments says that it runs anything.
 	guessed bool
 }
 
@@ -34,8 +34,11 @@ func (p plan) runs() bool { return len(p.argv)+len(p.scripts) > 0 }
 func (call *invocation) plan() plan {
 	p := call.p
 	next := plan{argv: call.all(command), runsCode: p.runsCode}
-	if argv := call.handedOn(); argv != nil {
+	switch argv, script := call.handedOn(); {
+	case argv != nil:
 		next.argv, next.guessed = argv, true
+	case script != "":
+		next.scripts, next.guessed = []string{script}, true
 	}
 	for len(next.argv) > 0 && call.export(next.argv[0]) {
 		next.argv = next.argv[1:]
@@ -129,7 +132,10 @@ func (call *invocation) follow(next plan) {
 func (call *invocation) followIn(sh *shell, next plan) {
 	p := call.p
 	if next.guessed {
-		defer func(was bool) { sh.presuming = was }(sh.presuming)
+		// What cannot be read of a mere guess may as well be prose.
+		defer func(presuming, incomplete bool) {
+			sh.presuming, sh.incomplete = presuming, incomplete || sh.limit != ""
+		}(sh.presuming, sh.incomplete)
 		sh.presuming = true
 	}
 	if p.fresh {
