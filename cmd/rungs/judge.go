@@ -19,16 +19,20 @@ import (
 type judge struct {
 	policy *ladder.Policy
 	doc    *document
-	// engine runs the policy without its guards, at the time now.
-	engine *ladder.Engine
-	now    time.Time
+	// The engines run rulesAlone, the policy without its guards, at the time now.
+	// There is one for each set of sources that records have needed.
+	rulesAlone *ladder.Policy
+	options    []ladder.Option
+	engines    map[string]*ladder.Engine
+	now        time.Time
+	facts      recall
 	// byKind is the rules that are limited to some kinds of effect.
 	byKind           map[string]bool
 	guarded, builtin bool
 }
 
 func newJudge(p *ladder.Policy, b builtins) (j *judge, err error) {
-	j = &judge{policy: p, builtin: b.on, byKind: map[string]bool{}}
+	j = &judge{policy: p, builtin: b.on, byKind: map[string]bool{}, engines: map[string]*ladder.Engine{}, facts: recall{policy: p}}
 	options, err := b.options()
 	if err != nil {
 		return nil, err
@@ -45,17 +49,46 @@ func newJudge(p *ladder.Policy, b builtins) (j *judge, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rulesAlone, err := ladder.Parse(text)
+	j.rulesAlone, err = ladder.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("the rules do not load without the guards: %w", err)
 	}
-	j.engine, err = ladder.New(rulesAlone, append([]ladder.Option{
+	j.options = append([]ladder.Option{
 		ladder.WithClock(ladder.ClockFunc(func() time.Time { return j.now })),
 		ladder.WithStore(forgetful{store.NewMemory()}),
 		ladder.WithDigestKey([]byte(rand.Text())),
 		ladder.WithObserver(ladder.ObserverFunc(seeNothing)),
-	}, options...)...)
+	}, options...)
+	_, err = j.engine(nil)
 	return j, err
+}
+
+// engine returns one with sources for these facts: keyed ones where that is true.
+func (j *judge) engine(sources map[string]bool) (_ *ladder.Engine, err error) {
+	key := fmt.Sprint(sources) // which sorts them
+	if j.engines[key] == nil {
+		options := slices.Clone(j.options)
+		for name, keyed := range sources {
+			options = append(options, j.facts.source(name, keyed))
+		}
+		j.engines[key], err = ladder.New(j.rulesAlone, options...)
+	}
+	return j.engines[key], err
+}
+
+// decide returns the record that the rules alone give an old one's action.
+func (j *judge) decide(ctx context.Context, old *record.Record) (*record.Record, error) {
+	action, sources := j.facts.begin(j.doc, old)
+	action.Playbook, j.now = "", old.Time
+	engine, err := j.engine(sources)
+	if err != nil {
+		return nil, err
+	}
+	decision, err := engine.Decide(ctx, action)
+	if err != nil {
+		return nil, err
+	}
+	return decision.Record.Open()
 }
 
 // disableGuards keeps the types that the guards declare, and reports whether there were any guards.
@@ -90,13 +123,7 @@ func (j *judge) rejudge(ctx context.Context, old *record.Record) (_ record.Outco
 	if old.WholeAction == nil {
 		return record.Outcome{}, "the record has no whole action: see decide -whole and WithWholeActions"
 	}
-	action := *old.WholeAction
-	action.Playbook, j.now = "", old.Time
-	decision, err := j.engine.Decide(ctx, action)
-	var now *record.Record
-	if err == nil {
-		now, err = decision.Record.Open()
-	}
+	now, err := j.decide(ctx, old)
 	if err != nil {
 		return record.Outcome{}, "the action cannot be decided: " + err.Error()
 	}

@@ -18,7 +18,7 @@ var replayCommand = command{
 	summary: "list the recorded verdicts that a policy's rules would change",
 	help: `Replay reads records or whole decisions from the files or standard input, judges
 each action by the rules of POLICY at the record's own time, and lists the
-verdicts that would change, by rule. Guards are taken as they were recorded.
+verdicts that would change, by rule. Guards and facts are taken as recorded.
 
   rungs decide -whole old.yaml < actions.jsonl | rungs replay new.yaml
 
@@ -74,6 +74,9 @@ func replay(ctx context.Context, c *console, b builtins, operands []string) erro
 	apart.print(c, "Not replayed:", examplesShown)
 	if j.guarded {
 		c.say("Guards are not replayed: each is taken as recorded, and one that never ran may yet object.")
+	}
+	if j.facts.usedEvidence {
+		c.say("Facts from earlier actions are taken as recorded, so a change to their evidence shows nothing.")
 	}
 	c.say("%d would change, %d unchanged, %d not replayed", len(changed.all()), unchanged, len(apart.all()))
 	if len(changed)+len(apart) > 0 || unchanged == 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,19 +56,22 @@ cases: [{name: c, steps: [{advance: 0s, want: {error: false}}, ` + steps + `]}]`
 
 func TestReplayCountsApartWhatARecordLacks(t *testing.T) {
 	const (
-		head      = "zone: z\ndefault: allow\nask: {behavior: pass_and_review}\n"
-		once      = "{decide: {}}"
-		secret    = "actions: {pay: {args: {pin: {type: string, sensitive: true, required: true}}}}\n"
-		updated   = "actions: {pay: {guards: [{check: ok, when: args.amount > 100}, {update: {fee: quote}}]}}\n"
-		evidence  = "facts: {paid: {type: bool, about: action, evidence: [{from: pay, about: action, value: result.paid}]}}\n"
-		question  = "facts: {paid: {type: bool, ask: \"Is it paid?\"}}\n"
-		changed   = "1 would change"
-		unchanged = "1 unchanged"
+		head       = "zone: z\ndefault: allow\nask: {behavior: pass_and_review}\n"
+		once       = "{decide: {}}"
+		secret     = "actions: {pay: {args: {pin: {type: string, sensitive: true, required: true}}}}\n"
+		updated    = "actions: {pay: {guards: [{check: ok, when: args.amount > 100}, {update: {fee: quote}}]}}\n"
+		evidence   = "facts: {paid: {type: bool, about: action, evidence: [{from: pay, about: action, value: result.paid}]}}\n"
+		question   = "facts: {paid: {type: bool, ask: \"Is it paid?\"}}\n"
+		identifies = "actions: {login: {guards: [{form: {pin: {type: string, identifies: true}}}]}}\n"
+		named      = "{decide: {name: login, set_by: {pin: person}}}"
+		changed    = "1 would change"
+		unchanged  = "1 unchanged"
 	)
 	rule := func(severity, when string) string {
 		return "policies: [{id: p, rules: [{id: r, statement: S., derogation_allowed: true, severity: " + severity + ", when: '" + when + "'}]}]\n"
 	}
 	blocks, holds := rule("hard_block", "args.amount > 100"), rule("require_approval", "args.amount > 100")
+	unpaid, paid := rule("hard_block", "has(facts.paid) && !facts.paid"), once+", {report: {result: {paid: true}}}, {decide: {args: {amount: 1}}}"
 	approved := once + ", {answer: {by: {id: you}, approve: true}}, " + once
 	for _, c := range []struct{ name, old, steps, now, want string }{
 		{"a secret that is read", secret, once, secret + rule("hard_block", `args.pin == "0000"`), "args.pin is withheld"},
@@ -78,6 +82,13 @@ func TestReplayCountsApartWhatARecordLacks(t *testing.T) {
 		{"an update that never ran", updated, once, updated + rule("hard_block", "args.fee > 2"), "had not updated args.fee"},
 		{"an update that ran", updated, "{decide: {args: {amount: 1}}}", updated + rule("hard_block", "args.fee > 2"), changed},
 		{"evidence", evidence, once, evidence + rule("hard_block", "has(facts.paid)"), "facts.paid comes from the session's evidence"},
+		{"evidence that was kept", evidence + unpaid, paid, evidence + unpaid, unchanged},
+		{"evidence that now fires a rule", evidence + unpaid, paid, evidence + rule("hard_block", "facts.paid"), "Facts from earlier actions are taken as recorded"},
+		{"evidence that there was none of", evidence + unpaid, once, evidence + rule("hard_block", "!has(facts.paid)"), changed},
+		{"evidence that is not reached", evidence, once, evidence + rule("hard_block", "args.amount > 999 && facts.paid"), unchanged},
+		{"evidence of another type", evidence + unpaid, paid, strings.Replace(evidence, "bool", "int", 1) + rule("hard_block", "facts.paid > 1"), "had another type"},
+		{"sensitive evidence", strings.Replace(evidence, "bool", "bool, sensitive: true", 1) + unpaid, paid, evidence + unpaid, "did not keep it"},
+		{"an identifier", identifies, named + ", " + once, identifies + rule("hard_block", "has(identifiers.pin)"), "identifiers.pin is the session's"},
 		{"a check", updated, once, updated, "the check guard ok refused it"},
 		{"a budget", "actions: {pay: {guards: [{policy: b}]}}\nreusable: {b: {budget: {limit: 1, window: day}}}", once + ", " + once, "", "the budget guard b refused it"},
 		{"an early refusal", "actions: {pay: {guards: [{permission: {profiles: [x]}}]}}", once, "", "before the rules ran"},
@@ -97,6 +108,39 @@ func TestReplayCountsApartWhatARecordLacks(t *testing.T) {
 				got.expect(exitFound, c.want, "0 unchanged")
 			}
 		})
+	}
+}
+
+func TestReplayUsesWhatSourcesGave(t *testing.T) {
+	policy := func(when string) string {
+		return `{zone: z, default: allow, facts: {order: {type: map}, coupon: {type: map}, user: {type: map}, stock: {type: map}},
+  policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: '` + when + `'}]}]}`
+	}
+	old, err := ladder.Parse([]byte(policy("facts.order.total > 9 || has(facts.coupon) || facts.stock.tea == 0")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	giving := func(value any) ladder.FactFunc {
+		return func(context.Context, ladder.Call) (any, error) { return value, nil }
+	}
+	engine, err := ladder.New(old, ladder.WithWholeActions(),
+		ladder.WithFact("order", giving(map[string]int{"total": 5})), ladder.WithFact("coupon", giving(nil)), ladder.WithFact("user", giving(nil)),
+		ladder.WithKeyedFact("stock", func(context.Context, ladder.Call, string) (any, error) { return 3, nil }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := engine.Decide(t.Context(), ladder.Action{Principal: ladder.Principal{ID: "me"}, Name: "buy"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for when, want := range map[string]string{
+		"facts.order.total > 4": "1 would change",
+		"!has(facts.coupon)":    "1 would change",
+		"facts.stock.tea < 4":   "1 would change",
+		"has(facts.user)":       "facts.user comes from a source, and the record did not keep it",
+		"has(facts.stock.gin)":  "the record lacks a key that is read",
+	} {
+		rungs(t, string(d.Record), "replay", write(t, "new.yaml", policy(when))).expect(exitFound, want)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,9 +40,14 @@ func (j *judge) lackingInput(old, now *record.Record) string {
 			return "the host had not updated args." + arg
 		}
 	}
-	for _, fact := range r.absentFacts() {
-		if declared := j.doc.Facts[fact]; declared.Ask == "" && drawsOnResults(declared) {
-			return "facts." + fact + " comes from the session's evidence"
+	for _, fact := range slices.Sorted(maps.Keys(j.facts.lacking)) {
+		if r.needs("facts." + fact) {
+			return j.facts.lacking[fact]
+		}
+	}
+	for _, name := range old.Identifiers {
+		if r.reads("identifiers", name) {
+			return "identifiers." + name + " is the session's, and a record has only its name"
 		}
 	}
 	return r.lackingEffects()
@@ -51,15 +57,14 @@ func (r reading) reads(root, name string) bool {
 	return slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return rule.Reads(root, name) })
 }
 
-// absentFacts lists the facts that the rules read and the host did not give.
-func (r reading) absentFacts() (names []string) {
+// readsAbsentFact reports whether the rules read a fact that the host did not give.
+func (r reading) readsAbsentFact() bool {
 	for name := range r.doc.Facts {
 		if r.old.WholeAction.Facts[name] == nil && r.reads("facts", name) {
-			names = append(names, name)
+			return true
 		}
 	}
-	slices.Sort(names)
-	return names
+	return false
 }
 
 func readsEffects(rule *rules.Entry) bool {
@@ -87,7 +92,7 @@ func (r reading) needs(path string) bool {
 	if strings.Contains(path, `["`) {
 		name = "" // a key that needs quotes may hold anything
 	}
-	throughEvidence := compiled.Of(r.policy).Facts.Reads(root, name) && len(r.absentFacts()) > 0
+	throughEvidence := compiled.Of(r.policy).Facts.Reads(root, name) && r.readsAbsentFact()
 	switch {
 	case root == "reply" || root == "declaration":
 		return false
