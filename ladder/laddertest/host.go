@@ -55,6 +55,9 @@ func (h *host) options() (options []ladder.Option) {
 			return h.call(name).models[name].act()
 		}))
 	}
+	for name := range h.current.facts {
+		options = append(options, h.factSource(name))
+	}
 	for name, abilities := range h.current.agents {
 		options = append(options, ladder.WithAgent(name, abilities))
 	}
@@ -65,6 +68,21 @@ func (h *host) options() (options []ladder.Option) {
 		options = append(options, ladder.WithObserver(ladder.ObserverFunc(h.observe)))
 	}
 	return options
+}
+
+func (h *host) factSource(name string) ladder.Option {
+	b := h.current.facts[name]
+	if b.answer.entries != nil {
+		return ladder.WithKeyedFact(name, func(_ context.Context, _ ladder.Call, key string) (any, error) {
+			h.call("facts." + name + "." + key)
+			return b.answer.entries[key].act()
+		})
+	}
+	return ladder.WithFact(name, func(context.Context, ladder.Call) (any, error) {
+		h.call("facts." + name)
+		source, err := b.act()
+		return source.value, err
+	})
 }
 
 func (h *host) classify(ctx context.Context, action ladder.Action) (string, error) {

@@ -103,6 +103,9 @@ func TestWhatFailsACase(t *testing.T) {
 		withSteps("{answer: {by: {id: x}, approve: true}, want: {calls: []}}"):              "no decision has named a review",
 		withSteps("{revoke: true, want: {calls: []}}"):                                      "no override has been granted",
 		withSteps("{preview: {}, want: {record: [x]}}"):                                     "the decision has none",
+		withSteps("{host: {agents: {a: [wiat]}}, want: {calls: []}}"):                       "expected one of prompt, wait, retry",
+		withSteps("{host: {fact: {f: 1}}, want: {calls: []}}"):                              "expected {value: ...}, {keys: {...}}, none",
+		withSteps("{host: {fact: {f: {value: 1, keys: {}}}}, want: {calls: []}}"):           "a value or keys, not both",
 		caseHead + "  - {name: c, load_error: []}":                                          "the policy loaded",
 		caseHead + "  - {name: c, load_error: [x]}":                                         "the policy loaded",
 		caseHead + "  - {name: c, policy: absent.yaml, load_error: [absent]}":               "reading the policy",
@@ -159,6 +162,8 @@ func TestCasesThatPass(t *testing.T) {
       - {report: {}, want: {error: true}}
       - {answer: {by: x, approve: true}, want: {error: true}}
       - {revoke: true, want: {error: true}}
+      - {withdraw: true, want: {error: true}}
+      - {retract: true, want: {error: true}}
   - name: an override needs no author, and lasts for days
     with: {policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, when: args.n > 0, derogation_allowed: true}]}]}
     steps:

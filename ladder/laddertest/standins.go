@@ -65,6 +65,7 @@ type standIns struct {
 	checks     map[string]behavior[error]
 	updates    map[string]behavior[any]
 	models     map[string]behavior[ladder.Opinion]
+	facts      map[string]behavior[factSource]
 	classifier *interpreter[string]
 	observer   *interpreter[ladder.Observation]
 	home       string
@@ -84,15 +85,16 @@ func (s standIns) overlay(over standIns) standIns {
 	}
 	s.checks, s.updates, s.models = union(s.checks, over.checks), union(s.updates, over.updates), union(s.models, over.models)
 	s.classifier, s.observer = s.classifier.overlay(over.classifier), s.observer.overlay(over.observer)
-	s.agents = union(s.agents, over.agents)
+	s.facts, s.agents = union(s.facts, over.facts), union(s.agents, over.agents)
 	return s
 }
 
 func (r *reader) standIns(n *node) (s standIns) {
 	r.object(n, "host", keys{
 		"check":      func(n *node) { s.checks = behaviors(r, n, r.checkAnswer) },
-		"update":     func(n *node) { s.updates = behaviors(r, n, r.updateAnswer) },
+		"update":     func(n *node) { s.updates = behaviors(r, n, r.givenValue) },
 		"smart":      func(n *node) { s.models = behaviors(r, n, r.opinion) },
+		"fact":       func(n *node) { s.facts = behaviors(r, n, r.factSource) },
 		"classifier": func(n *node) { s.classifier = readInterpreter(r, n, r.text) },
 		"observer":   func(n *node) { s.observer = readInterpreter(r, n, r.observation) },
 		"home":       into(&s.home, r.text),
@@ -138,11 +140,30 @@ func (r *reader) checkAnswer(n *node) (refusal error) {
 	return refusal
 }
 
-func (r *reader) updateAnswer(n *node) (value any) {
+func (r *reader) givenValue(n *node) (value any) {
 	if r.oneKey(n, "{value: ...}, fail or panic") {
-		r.object(n, "an update", keys{"value": into(&value, r.value)})
+		r.object(n, "a stand-in", keys{"value": into(&value, r.value)})
 	}
 	return value
+}
+
+// A factSource gives a value, or if it is keyed the entries of a map.
+type factSource struct {
+	value   any
+	entries map[string]behavior[any]
+}
+
+func (r *reader) factSource(n *node) (s factSource) {
+	if !strings.EqualFold(n.text, "none") && r.oneKey(n, "{value: ...}, {keys: {...}}, none, fail or panic") {
+		r.object(n, "a fact's source", keys{
+			"value": into(&s.value, r.value),
+			"keys":  func(n *node) { s.entries = behaviors(r, n, r.givenValue) },
+		})
+	}
+	if s.value != nil && s.entries != nil {
+		r.fault(n, "a fact's source has a value or keys, not both")
+	}
+	return s
 }
 
 func (r *reader) oneKey(n *node, expected string) bool {

@@ -3,7 +3,6 @@ package laddertest
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/rungs/rungs/ladder"
@@ -35,6 +34,8 @@ func (r *reader) step(n *node, d defaults) step {
 		"host":     r.hostChange,
 		"report":   r.report,
 		"answer":   r.answer,
+		"withdraw": r.withdraw,
+		"retract":  r.retract,
 		"override": r.override,
 		"revoke":   r.revoke,
 		"advance":  r.advance,
@@ -101,28 +102,6 @@ func (r *reader) report(n *node) operation {
 	}
 }
 
-func (r *reader) answer(n *node) operation {
-	var a ladder.Answer
-	r.object(n, "answer", keys{
-		"by":      into(&a.By, r.principal),
-		"approve": into(&a.Approve, r.boolean),
-		"reason":  into(&a.Reason, r.text),
-		"reach": func(n *node) {
-			a.Reach = ladder.Reach(r.word(n, words(ladder.ReachOnce, ladder.ReachSimilar, ladder.ReachZone)...))
-		},
-		"for": into(&a.For, r.duration),
-	})
-	if !slices.ContainsFunc(n.fields, func(f field) bool { return f.key.text == "approve" }) {
-		r.fault(n, "an answer needs approve: true or approve: false")
-	}
-	return func(ctx context.Context, s *session) error {
-		if s.review == "" {
-			return errors.New("no decision has named a review")
-		}
-		return s.engine.Answer(ctx, s.review, a)
-	}
-}
-
 // principal reads a whole principal, or an id alone.
 func (r *reader) principal(n *node) (p ladder.Principal) {
 	if n.isScalar() {
@@ -157,18 +136,24 @@ func (r *reader) override(n *node) operation {
 	}
 }
 
-func (r *reader) revoke(n *node) operation {
-	by, reason := author, "A case revokes it."
+// authorship reads who takes something back and why, or true for the defaults.
+func (r *reader) authorship(n *node, verb, defaultReason string) (by ladder.Principal, reason string) {
+	by, reason = ladder.Principal{ID: author}, defaultReason
 	if !n.isScalar() {
-		r.object(n, "revoke", keys{"by": into(&by, r.principalID), "reason": into(&reason, r.text)})
+		r.object(n, verb, keys{"by": into(&by, r.principal), "reason": into(&reason, r.text)})
 	} else if !r.boolean(n) {
-		r.fault(n, "revoke takes true, or a map with by and reason")
+		r.fault(n, "%s takes true, or a map with by and reason", verb)
 	}
+	return by, reason
+}
+
+func (r *reader) revoke(n *node) operation {
+	by, reason := r.authorship(n, "revoke", "A case revokes it.")
 	return func(ctx context.Context, s *session) error {
 		if s.override == "" {
 			return errors.New("no override has been granted")
 		}
-		return s.engine.Revoke(ctx, s.override, by, reason)
+		return s.engine.Revoke(ctx, s.override, by.ID, reason)
 	}
 }
 

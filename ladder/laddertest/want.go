@@ -37,7 +37,7 @@ var (
 	rungs    = words(record.RungRule, record.RungClassifier, record.RungDeclaration, record.RungFallback)
 	flags    = words(record.FlagGuessedKind, record.FlagWarning, record.FlagVerified, record.FlagContradicted,
 		record.FlagSelfAssessed, record.FlagAdmitted, record.FlagUnverified, record.FlagReview, record.FlagDegraded,
-		record.FlagException, record.FlagOverride, record.FlagApproved, record.FlagRepeat)
+		record.FlagException, record.FlagOverride, record.FlagApproved, record.FlagConfirmed, record.FlagRepeat)
 )
 
 func words[W ~string](list ...W) []string { return each(list, func(w W) string { return string(w) }) }
