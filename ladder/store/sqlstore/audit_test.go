@@ -218,3 +218,18 @@ func TestAnAuditAllowsForASweepThatBeginsMeanwhile(t *testing.T) {
 		t.Errorf("the audit says %+v", summary)
 	}
 }
+
+func TestEntriesFromBeforeSigningBeganNeedAnExcuse(t *testing.T) {
+	t.Parallel()
+	s := newSignedShop(t, newSQLite(t))
+	decide(t, engineIn(t, stateless, s.store), action("get_orders", "count", 1), ladder.Run)
+	s.write(t, 3)
+	s.wantFinding(t, 0, "is not signed")
+	options := audit.Options{Verifier: s.verifier, SignedFrom: 1}
+	_, err := audit.Store(t.Context(), s.store, zone, options)
+	check(t, err)
+	s.rewrite(t, 1, true)
+	if _, err := audit.Store(t.Context(), s.store, zone, options); !strings.Contains(fmt.Sprint(err), "entry 1 (cns-") {
+		t.Errorf("the audit returned %v", err)
+	}
+}

@@ -10,9 +10,18 @@ import (
 	"github.com/rungs/rungs/ladder/store"
 )
 
-// damaged is the size of the journal that is damaged. On SQLite its start and
-// middle are in the indexes, and its end is not yet.
-const damaged = 135
+// damaged is the size of the journal that is damaged.
+const damaged = 15
+
+// toDamage returns such a journal. On SQLite, its start and middle are in the
+// indexes, and its end is not yet.
+func toDamage(t *testing.T, d database) *signedShop {
+	s := newSignedShop(t, d)
+	together(t, 118, func(int) error { return s.store.Commit(t.Context(), "another", store.Commit{Entry: entry("e")}) })
+	s.write(t, damaged)
+	execute(t, s.db, "DELETE FROM rungs_journal WHERE namespace = 'another'; DELETE FROM rungs_leaves WHERE namespace = 'another'")
+	return s
+}
 
 // A damage is done to the entry at a position, or to it and the one after it.
 type damage struct {
@@ -56,8 +65,7 @@ var damages = []damage{
 
 func TestAnAuditNamesTheFirstDamagedEntry(t *testing.T) {
 	onBoth(t, func(t *testing.T, d database) {
-		s := newSignedShop(t, d)
-		s.write(t, damaged)
+		s := toDamage(t, d)
 		s.wantIntact(t)
 		restore := s.snapshot(t, d)
 		for _, damage := range damages {
@@ -78,8 +86,7 @@ func TestAnAuditNamesTheFirstDamagedEntry(t *testing.T) {
 
 func TestAnAuditFindsWhatWouldMisleadAQuery(t *testing.T) {
 	onBoth(t, func(t *testing.T, d database) {
-		s := newSignedShop(t, d)
-		s.write(t, damaged)
+		s := toDamage(t, d)
 		restore := s.snapshot(t, d)
 		const columns = "namespace, at, id, kind, principal, action, verdict, next, rule, flags, sealed"
 		copyTo := func(position string) string {

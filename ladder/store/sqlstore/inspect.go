@@ -59,7 +59,7 @@ func (s *Store) Inspect(ctx context.Context, namespace string, size int64) iter.
 			}
 		}
 		// One statement sees an entry and its leaf, or neither.
-		strays, err := in.rows(ctx, `(j.position < 0 OR j.position IS NULL OR j.position >= (`+logSize+`))`, false)
+		strays, err := in.rows(ctx, `(j.position < 0 OR j.position IS NULL OR j.position >= (`+logSize+`))`)
 		if err != nil {
 			yield(Slot{}, err)
 		} else if len(strays) > 0 {
@@ -80,7 +80,7 @@ func (in *inspection) page(ctx context.Context, from, to int64) (slots []Slot, e
 	if err != nil {
 		return nil, err
 	}
-	rows, err := in.rows(ctx, fmt.Sprintf("j.position >= %d AND j.position < %d", from, to), true)
+	rows, err := in.rows(ctx, fmt.Sprintf("j.position >= %d AND j.position < %d", from, to))
 	for position := from; position < to; position++ {
 		first := len(slots)
 		for ; len(rows) > 0 && rows[0].Position == position; rows = rows[1:] {
@@ -96,14 +96,14 @@ func (in *inspection) page(ctx context.Context, from, to int64) (slots []Slot, e
 	return slots, err
 }
 
-// rows reads the entries that meet a condition, by the index of positions if indexed.
-func (in *inspection) rows(ctx context.Context, condition string, indexed bool) (slots []Slot, err error) {
+// rows reads the entries that meet a condition on their positions.
+func (in *inspection) rows(ctx context.Context, condition string) (slots []Slot, err error) {
 	selected := func(from, filed string) string {
 		return fmt.Sprintf(`SELECT coalesce(j.position, -1), j.seq, j.at, j.sealed, %s AND (%s OR %s), %s FROM %s j.namespace = $1 AND %s`,
 			filed, in.unlisted(flags), in.unlisted(resources), termColumns, from, condition)
 	}
 	query := selected("rungs_journal AS j WHERE", "true")
-	if in.embedded && indexed {
+	if in.embedded {
 		query = selected("rungs_journal AS j INDEXED BY rungs_journal_position WHERE j.filed AND", "true") +
 			" UNION ALL " + selected(unfiled+" AND", "false")
 	}

@@ -18,7 +18,9 @@ const (
 	deleteItem  = `DELETE FROM rungs_items WHERE namespace = ? AND key = ?`
 	appendEntry = `INSERT INTO rungs_journal (seq, namespace, position, at, sealed, ` + termColumns + `)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
-	appendLeaf = `INSERT INTO rungs_leaves (namespace, position, at, digest) VALUES (?, ?, ?, ?)`
+	// appendLeaves takes the seq before the new entries, and their digests end to end.
+	appendLeaves = `INSERT INTO rungs_leaves (namespace, position, at, digest)
+		SELECT namespace, position, at, substr($2, (seq - $1) * 32 - 31, 32) FROM rungs_journal WHERE seq > $1`
 	journalEnd = `SELECT coalesce(max(seq), 0), (` + logSize + `) FROM rungs_journal`
 
 	// filingBatch is how many entries are added to the indexes at a time.
@@ -152,17 +154,19 @@ func (s *Store) appendEntries(ctx context.Context, tx *sql.Tx, namespace string,
 	if err := s.one(ctx, tx, journalEnd, []any{namespace}, &last, &size); err != nil {
 		return err
 	}
+	var digests []byte
 	for i, e := range entries {
-		args := []any{last + 1 + int64(i), namespace, size + int64(i), e.leaf.Micros, []byte(e.sealed)}
+		args := append(make([]any, 0, 15), last+1+int64(i), namespace, size+int64(i), e.leaf.Micros, []byte(e.sealed))
 		for _, column := range e.columns() {
 			args = append(args, *column)
 		}
 		if err := s.exec(ctx, tx, appendEntry, args...); err != nil {
 			return err
 		}
-		if err := s.exec(ctx, tx, appendLeaf, namespace, size+int64(i), e.leaf.Micros, e.leaf.Digest[:]); err != nil {
-			return err
-		}
+		digests = append(digests, e.leaf.Digest[:]...)
+	}
+	if err := s.exec(ctx, tx, appendLeaves, last, digests); err != nil {
+		return err
 	}
 	if last/filingBatch == (last+int64(len(entries)))/filingBatch {
 		return nil

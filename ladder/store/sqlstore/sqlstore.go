@@ -82,7 +82,7 @@ func (s *Store) setUp(ctx context.Context) error {
 		return err
 	}
 	s.turn = make(chan struct{}, 1)
-	return s.prepare(ctx, writeLock, s.getItems, getHeads, putItem, deleteItem, journalEnd, appendEntry, appendLeaf)
+	return s.prepare(ctx, writeLock, s.getItems, getHeads, putItem, deleteItem, journalEnd, appendEntry, appendLeaves)
 }
 
 func (s *Store) checkVersion(ctx context.Context) error {
