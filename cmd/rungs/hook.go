@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 
@@ -12,7 +14,7 @@ import (
 var hookCommand = command{
 	name: "hook", summary: "decide a coding agent's tool call; the agent runs this",
 	help: `Hook answers the event on standard input, which an agent sends before or after a
-tool call. To install it, see: rungs hook settings -h`,
+tool call. To install it, see: rungs init -h`,
 	define: func(flags *flag.FlagSet) runFunc {
 		new(hook.Config).Define(flags)
 		return func(context.Context, *console, []string) error { return usageError("give -agent") }
@@ -50,4 +52,17 @@ agent that -agent names. It edits no configuration.`,
 			return err
 		}
 	},
+}
+
+// hookFlags reads the flags of a hook in an agent's settings.
+func hookFlags(args []string) (hook.Config, *flag.FlagSet, error) {
+	var config hook.Config
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	config.Define(flags)
+	err := flags.Parse(args)
+	if err == nil && flags.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	return config, flags, err
 }

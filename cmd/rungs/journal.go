@@ -89,11 +89,59 @@ func summarize(c *console, entry record.Sealed) error {
 	if err != nil {
 		return err
 	}
-	var touched []string
-	for _, effect := range r.Effects {
-		touched = append(touched, cmp.Or(effect.Resource, effect.Program))
+	who := r.Principal
+	if r.OnBehalfOf != "" {
+		who += " for " + r.OnBehalfOf
 	}
-	what := printable.Shorten(strings.TrimSpace(r.Action+" "+strings.Join(slices.Compact(touched), " ")), 100)
-	show(r.Time, r.ID, string(r.Verdict), r.Principal, what, r.Rule)
+	show(r.Time, r.ID, string(r.Verdict), who, printable.Shorten(r.Action, lineSize), r.Rule, wouldOf(r.Would))
+	if r.WholeAction != nil && len(r.WholeAction.Args) > 0 {
+		label, text := "input", jsonText(r.WholeAction.Args)
+		if command, ok := r.WholeAction.Args["command"].(string); ok {
+			label, text = "command", command
+		}
+		c.line("    %s: %s", label, printable.Shorten(text, lineSize))
+	}
+	if len(r.Effects) > 0 {
+		c.line("    effects: %s", effectsOf(r.Effects))
+	}
 	return nil
+}
+
+// lineSize bounds a value in the list. The entry itself has all of it.
+const lineSize = 400
+
+func wouldOf(would *record.Would) string {
+	if would == nil {
+		return ""
+	}
+	verb := "held"
+	switch {
+	case would.Ask:
+		verb = "questioned"
+	case would.Verdict == record.Blocked:
+		verb = "blocked"
+	}
+	return fmt.Sprintf("(monitor: %s would have %s it)", cmp.Or(would.Rule, "the default"), verb)
+}
+
+// effectsOf puts harms first, so that none is lost among many files.
+func effectsOf(effects []record.Touch) string {
+	const most = 8
+	var harms, rest []string
+	for _, e := range effects {
+		text := strings.TrimSpace(cmp.Or(e.Kind, "unknown") + " " + printable.Shorten(cmp.Or(e.Resource, e.Program), lineSize/2))
+		if e.Opaque {
+			text += " (partly unreadable)"
+		}
+		if e.Harm == "" {
+			rest = append(rest, text)
+		} else {
+			harms = append(harms, text+" ["+strings.TrimSpace(e.Harm+" "+e.System)+"]")
+		}
+	}
+	all := slices.Compact(append(harms, rest...))
+	if len(all) > most {
+		all = append(all[:most], fmt.Sprintf("and %d more", len(all)-most))
+	}
+	return strings.Join(all, ", ")
 }

@@ -1,29 +1,25 @@
 package hook
 
 import (
-	"fmt"
-	"time"
-
+	"github.com/rungs/rungs/internal/agentconfig"
 	"github.com/rungs/rungs/ladder"
 )
 
 // An agent is what differs between the programs that run the hook.
 type agent struct {
-	name string
+	agentconfig.Agent
 	// abilities never has Wait, since agents give up on a hook that takes long.
 	abilities ladder.Abilities
 
-	// before and after name the events around a tool call.
-	before string
-	after  []string
-	// shell is the tool that carries declarations.
-	shell string
+	// shell is the tool that carries declarations, as events name it, and
+	// modelShell is its name for the model.
+	shell, modelShell string
 	// commentary lists, by built-in tool, the arguments that agents reword
 	// between tries and that do not change what the call does. Those under ""
 	// are the agent's own addition to every tool.
 	commentary map[string][]string
-	// projectVariable names the variable that holds the session's first folder.
-	projectVariable string
+	// folder returns the folder that the session was started in.
+	folder func(*event) (string, error)
 
 	// silence is no objection. It is never "allow", which would skip the
 	// agent's own permission prompt.
@@ -31,44 +27,43 @@ type agent struct {
 	object  func(decision, reason string) any
 	ending  func(*event) (ladder.Ending, any)
 
-	settingsFile string
-	timeoutUnit  time.Duration
 	// onFailure is the setting that refuses a call when the hook times out.
 	onFailure string
 }
 
 func agentNamed(name string) (*agent, error) {
+	known, err := agentconfig.Named(name)
 	switch name {
 	case "claude-code":
 		return &agent{
-			name: name, abilities: ladder.Abilities{Prompt: true, Retry: true},
-			before: "PreToolUse", after: []string{"PostToolUse", "PostToolUseFailure"}, shell: "Bash",
+			Agent: known, abilities: ladder.Abilities{Prompt: true, Retry: true},
+			shell: "Bash", modelShell: "Bash",
 			commentary: map[string][]string{
 				"Bash": {"description", "timeout"}, "PowerShell": {"description", "timeout"},
 				"Monitor": {"description", "timeout_ms"}, "Agent": {"description"}, "Task": {"description"},
+				"Workflow": {"description", "title"},
 			},
-			projectVariable: "CLAUDE_PROJECT_DIR",
-			object:          permissionDecision, ending: claudeEnding,
-			settingsFile: "~/.claude/settings.json", timeoutUnit: time.Second, onFailure: "block",
+			folder: claudeFolder, object: permissionDecision, ending: claudeEnding,
+			onFailure: "block",
 		}, nil
 	case "codex-cli":
 		return &agent{
-			name: name, abilities: ladder.Abilities{Retry: true},
-			before: "PreToolUse", after: []string{"PostToolUse"}, shell: "Bash",
+			Agent: known, abilities: ladder.Abilities{Retry: true},
+			shell: "Bash", modelShell: "exec_command",
 			commentary: map[string][]string{"Bash": {"description", "justification", "timeout", "timeout_ms"}},
-			object:     permissionDecision, ending: codexEnding,
-			settingsFile: "~/.codex/hooks.json, and trust it with /hooks in Codex", timeoutUnit: time.Second,
+			folder:     codexFolder, object: permissionDecision, ending: codexEnding,
 		}, nil
 	case "gemini-cli":
 		return &agent{
-			name: name, abilities: ladder.Abilities{Retry: true},
-			before: "BeforeTool", after: []string{"AfterTool"}, shell: "run_shell_command",
-			commentary: map[string][]string{"run_shell_command": {"description", "delay_ms"}, "": {"wait_for_previous"}},
-			silence:    "{}\n", object: plainDecision, ending: geminiEnding,
-			settingsFile: "~/.gemini/settings.json", timeoutUnit: time.Millisecond,
+			Agent: known, abilities: ladder.Abilities{Retry: true},
+			shell: "run_shell_command", modelShell: "run_shell_command",
+			commentary: map[string][]string{
+				"run_shell_command": {"description", "delay_ms"}, "replace": {"instruction"}, "": {"wait_for_previous"},
+			},
+			silence: "{}\n", folder: geminiFolder, object: plainDecision, ending: geminiEnding,
 		}, nil
 	}
-	return nil, fmt.Errorf("-agent must be claude-code, codex-cli or gemini-cli, not %q", name)
+	return nil, err
 }
 
 func permissionDecision(decision, reason string) any {

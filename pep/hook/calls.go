@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/record"
 )
@@ -50,7 +48,7 @@ func (h *host) respond(d ladder.Decision, token string) response {
 	case d.Next == ladder.Prompt && h.agent.abilities.Prompt:
 		return h.agent.objection("ask", fit(d.Reason, ""))
 	case len(d.Questions) > 0:
-		return h.agent.objection("deny", invitation(d.Reason, token, h.agent.shell))
+		return h.agent.objection("deny", invitation(d.Reason, token, h.agent.modelShell))
 	case d.Review != "":
 		return h.agent.objection("deny", fit(d.Reason, fmt.Sprintf(
 			"\nTell the person that review %s is waiting, and that this command shows it: %s\nDo not answer it yourself.",
@@ -59,26 +57,6 @@ func (h *host) respond(d ladder.Decision, token string) response {
 		return h.agent.objection("deny", fit(d.Reason, " (rule "+d.Rule+")"))
 	}
 	return h.agent.objection("deny", fit(d.Reason, ""))
-}
-
-// facts gives only those that the policy declares, since any other would block.
-// The project is noted all the same: the policy may declare it later.
-func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
-	project, err := changeNote(ctx, h, noteKey("project", e.Session, ""), 0, func(folder *string) bool {
-		if *folder != "" {
-			return false
-		}
-		*folder = e.firstFolder(os.Getenv(h.agent.projectVariable))
-		return true
-	})
-	facts, declared := map[string]any{}, compiled.Of(h.engine.Policy()).Facts.Shapes()
-	if _, ok := declared["project"]; ok {
-		facts["project"] = project
-	}
-	if _, ok := declared["protected"]; ok {
-		facts["protected"] = h.protected()
-	}
-	return facts, err
 }
 
 // after reports how a call ended, if that is known and the call was let through.

@@ -104,22 +104,6 @@ func TestTheHookProtectsItsFiles(t *testing.T) {
 	s.passes(s.shell("echo > " + s.path("mine/notes.txt")))
 }
 
-func TestTheProjectDoesNotMove(t *testing.T) {
-	forEachAgent(t, func(t *testing.T, agent string) {
-		s := newSession(t, agent, "zone: z\ndefault: allow\n")
-		s.passes(s.shell("cd /home/me")) // under a policy that declares no fact
-		s.write(".rungs/policy.yaml", starter(t))
-		s.cwd = "/home/me"
-		s.refused(s.shell("rm -r photos"), "coding-delete-outside")
-		s.passes(s.shell("rm -r app/build"))
-		s.id = "s2"
-		s.passes(s.shell("rm -r photos"))
-
-		s.id, s.env = "s3", []string{"CLAUDE_PROJECT_DIR=" + project}
-		s.expect(map[string]string{claude: "deny"}[agent], s.shell("rm -r photos"))
-	})
-}
-
 func TestCallsAtOnceShareOneBudget(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, gemini, `

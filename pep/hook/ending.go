@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -13,6 +12,8 @@ const unknownEnding ladder.Ending = ""
 
 func claudeEnding(e *event) (ladder.Ending, any) {
 	fields, _ := e.Response.(map[string]any)
+	file, _ := fields["file"].(map[string]any)
+	stdout, _ := fields["stdout"].(string)
 	switch {
 	case e.Name == "PostToolUseFailure":
 		return ladder.Failed, nil
@@ -23,6 +24,8 @@ func claudeEnding(e *event) (ladder.Ending, any) {
 		return ladder.Failed, nil
 	case fields["backgroundTaskId"] != nil, e.Tool == "Monitor":
 		return unknownEnding, nil
+	case fields["persistedOutputPath"] != nil, fields["truncated"] == true, file["truncatedByTokenCap"] == true, cutShort(stdout):
+		return ladder.Done, nil
 	}
 	return ladder.Done, e.Response
 }
@@ -37,18 +40,18 @@ func codexEnding(e *event) (ladder.Ending, any) {
 	heading := regexp.MustCompile(`^Exit code: (-?\d+)\nWall time: .*\n(?:Total output lines: .*\n)?Output:\n`).FindStringSubmatch(text)
 	switch {
 	case heading != nil && heading[1] == "0":
-		return ladder.Done, map[string]any{"stdout": text[len(heading[0]):]}
+		return ladder.Done, ifWhole(text, map[string]any{"stdout": text[len(heading[0]):]})
 	case heading != nil:
 		return ladder.Failed, nil
 	case e.Tool == "Bash":
 		return unknownEnding, nil
 	}
-	return ladder.Done, e.Response
+	return ladder.Done, ifWhole(text, e.Response)
 }
 
 func geminiEnding(e *event) (ladder.Ending, any) {
 	fields, _ := e.Response.(map[string]any)
-	text := textOf(fields["llmContent"])
+	text := firstText(fields["llmContent"])
 	switch {
 	case fields == nil:
 		return unknownEnding, nil
@@ -59,7 +62,7 @@ func geminiEnding(e *event) (ladder.Ending, any) {
 	case e.Tool == "run_shell_command":
 		return geminiShellEnding(text)
 	}
-	return ladder.Done, text
+	return ladder.Done, ifWhole(text, text)
 }
 
 // geminiShellEnding reads the text that the model is given, since nothing else
@@ -76,51 +79,5 @@ func geminiShellEnding(text string) (ladder.Ending, any) {
 	if output == "(empty)" {
 		output = ""
 	}
-	return ladder.Done, map[string]any{"stdout": output}
-}
-
-// mcpEnding takes a whole result of the protocol, or only its content.
-func mcpEnding(response any) (ladder.Ending, any) {
-	if fields, ok := response.(map[string]any); ok {
-		content, isResult := fields["content"].([]any)
-		switch {
-		case fields["isError"] == true:
-			return ladder.Failed, nil
-		case fields["structuredContent"] != nil:
-			return ladder.Done, fields["structuredContent"]
-		case !isResult:
-			return ladder.Done, fields
-		}
-		response = content
-	}
-	return ladder.Done, jsonOrText(textOf(response))
-}
-
-// textOf joins the texts of content blocks, less the tags that Gemini CLI adds.
-func textOf(content any) string {
-	switch content := content.(type) {
-	case string:
-		if inner, ok := strings.CutPrefix(content, "<untrusted_context>\n"); ok {
-			return strings.TrimSuffix(inner, "\n</untrusted_context>")
-		}
-		return content
-	case map[string]any:
-		return textOf(content["text"])
-	case []any:
-		var texts []string
-		for _, block := range content {
-			if text := textOf(block); text != "" {
-				texts = append(texts, text)
-			}
-		}
-		return strings.Join(texts, "\n")
-	}
-	return ""
-}
-
-func jsonOrText(text string) (value any) {
-	if jsonvalue.Decode([]byte(text), &value) != nil {
-		return text
-	}
-	return value
+	return ladder.Done, ifWhole(output, map[string]any{"stdout": output})
 }

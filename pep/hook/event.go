@@ -2,7 +2,7 @@ package hook
 
 import (
 	"bytes"
-	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +34,7 @@ func readEvent(stdin io.Reader) (*event, error) {
 	if len(text) > maxEvent {
 		// An agent that cannot finish writing may ignore the refusal.
 		_, _ = io.Copy(io.Discard, stdin)
-		return nil, errors.New("the event is larger than the limit of 32 MiB")
+		return startOf(text), errors.New("the event is larger than the limit of 32 MiB")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the event: %w", err)
@@ -50,13 +50,28 @@ func readEvent(stdin io.Reader) (*event, error) {
 	return &e, nil
 }
 
+// startOf finds the name of an event that is too long to read, so that a call
+// that has already run is not said to be refused. It returns nil if it cannot.
+func startOf(text []byte) *event {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for _, err := decoder.Token(); err == nil; {
+		var value json.RawMessage
+		name, _ := decoder.Token()
+		err = decoder.Decode(&value)
+		e := event{Tool: "unknown"}
+		if name == "hook_event_name" && json.Unmarshal(value, &e.Name) == nil {
+			return &e
+		}
+	}
+	return nil
+}
+
 func (e *event) isMCP() bool { return e.MCPContext != nil || strings.HasPrefix(e.Tool, "mcp_") }
 
 func (e *event) isShellOf(a *agent) bool { return e.Tool == a.shell && !e.isMCP() }
 
-// action returns the call as the engine sees it. The principal is the agent
-// and acts on nobody's behalf, since nobody may review their own action.
-func (e *event) action(a *agent) (ladder.Action, error) {
+// action returns the call as the engine sees it. The person may be empty.
+func (e *event) action(a *agent, person string) (ladder.Action, error) {
 	args, isObject := e.Input.(map[string]any)
 	switch {
 	case e.Session == "" || e.Tool == "":
@@ -74,16 +89,11 @@ func (e *event) action(a *agent) (ladder.Action, error) {
 		}
 	}
 	action := ladder.Action{
-		ID: e.CallID, Session: e.Session, Agent: a.name, Principal: ladder.Principal{ID: a.name},
+		ID: e.CallID, Session: e.Session, Agent: a.Name, Principal: ladder.Principal{ID: a.Name},
 		Name: e.Tool, Args: args, Cwd: filepath.Clean(e.Cwd),
 	}
-	return action.Normalized()
-}
-
-// firstFolder is the project of a session that begins with this event.
-func (e *event) firstFolder(stated string) string {
-	if !filepath.IsAbs(stated) {
-		stated = ""
+	if person != "" {
+		action.Principal.OnBehalfOf = &ladder.Principal{ID: person}
 	}
-	return filepath.Clean(cmp.Or(stated, e.Cwd))
+	return action.Normalized()
 }

@@ -1,11 +1,11 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rungs/rungs/internal/disk"
@@ -27,20 +27,31 @@ func open(ctx context.Context, c Config, a *agent) (*host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the policy does not load:\n%w", err)
 	}
-	if err := makePrivate(c.State); err != nil {
-		return nil, err
-	}
-	stored, err := state.InFolder(c.State)
+	stored, err := c.stored()
 	if err != nil {
 		return nil, err
 	}
 	home, _ := os.UserHomeDir() // without one, paths under ~ are unreadable
 	stored.Observer, stored.Classify = observe.New(home), c.Classify
-	engine, err := state.Start(ctx, loaded, stored, ladder.WithAgent(a.name, a.abilities))
+	options := []ladder.Option{ladder.WithAgent(a.Name, a.abilities)}
+	if c.Whole {
+		options = append(options, ladder.WithWholeActions())
+	}
+	engine, err := state.Start(ctx, loaded, stored, options...)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.State, err)
+		return nil, fmt.Errorf("%s: %w", cmp.Or(c.Store, c.State), err)
 	}
 	return &host{c, a, engine}, nil
+}
+
+func (c *Config) stored() (state.Config, error) {
+	if c.Store != "" {
+		return state.Config{Store: c.Store, DigestKey: c.DigestKey}, nil
+	}
+	if err := makePrivate(c.State); err != nil {
+		return state.Config{}, err
+	}
+	return state.InFolder(c.State)
 }
 
 func (h *host) warnings() (text string) {
@@ -69,23 +80,6 @@ func makePrivate(folder string) error {
 		}
 	}
 	return os.Chmod(folder, 0o700)
-}
-
-// protected lists the hook's own files, as named and with their links resolved.
-func (h *host) protected() []string {
-	paths, files := []string{h.config.State, executable()}, h.engine.Policy().Files()
-	for _, name := range files {
-		// The loader has followed the links in the policy's folder, which the agent may not.
-		relative, _ := filepath.Rel(filepath.Dir(files[0]), name)
-		paths = append(paths, disk.Path(name), filepath.Join(filepath.Dir(h.config.Policy), relative))
-	}
-	for _, path := range paths {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			paths = append(paths, resolved)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }
 
 // executable prefers the path that the program was called by, which may be a

@@ -75,10 +75,10 @@ func serve(ctx context.Context, args []string, stdin io.Reader) response {
 }
 
 func handle(ctx context.Context, c Config, a *agent, e *event) (response, error) {
-	if e.Name != a.before && !slices.Contains(a.after, e.Name) {
-		return response{}, fmt.Errorf("it takes no %.40q event from %s", e.Name, a.name)
+	if e.Name != a.Before && !slices.Contains(a.After, e.Name) {
+		return response{}, fmt.Errorf("it takes no %.40q event from %s", e.Name, a.Name)
 	}
-	action, err := e.action(a)
+	action, err := e.action(a, c.Person())
 	if err != nil {
 		return response{}, err
 	}
@@ -88,7 +88,7 @@ func handle(ctx context.Context, c Config, a *agent, e *event) (response, error)
 	}
 	defer h.engine.Store.Close()
 	r := a.noObjection()
-	if e.Name == a.before {
+	if e.Name == a.Before {
 		r, err = h.before(ctx, e, action)
 	} else {
 		err = h.after(ctx, e, action)
@@ -105,9 +105,9 @@ func failure(a *agent, e *event, err error) response {
 	refusal := fit(cause, "\nThe call did not run. Tell the person, and do not work round it.")
 	switch {
 	case a == nil || e == nil:
-	case e.Name == a.before:
+	case e.Name == a.Before:
 		return a.objection("deny", refusal)
-	case slices.Contains(a.after, e.Name), e.Tool == "" && e.Input == nil:
+	case slices.Contains(a.After, e.Name), e.Tool == "" && e.Input == nil:
 		// Exit 2 would hide a tool's result here, or keep the agent from stopping.
 		return response{stderr: fit(cause, "\n"), code: exitWarning}
 	}

@@ -44,6 +44,8 @@ func forEachAgent(t *testing.T, test func(t *testing.T, agent string)) {
 type session struct {
 	testing.TB
 	agent, home, id, cwd string
+	// started is the folder that the agent starts the hook in.
+	started string
 	// program takes the commands in events only as text.
 	program    string
 	flags, env []string
@@ -52,6 +54,7 @@ type session struct {
 
 func newSession(t testing.TB, agent, policy string) *session {
 	s := &session{TB: t, agent: agent, program: programtest.Path(t), home: t.TempDir(), id: "s1", cwd: project}
+	s.started = s.home
 	s.write(".rungs/policy.yaml", policy)
 	return s
 }
@@ -109,7 +112,7 @@ type exit struct {
 func (s *session) exec(stdin io.Reader, name string, args ...string) exit {
 	cmd := exec.Command(name, args...)
 	var stdout, stderr strings.Builder
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = stdin, &stdout, &stderr, s.home
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = stdin, &stdout, &stderr, s.started
 	cmd.Env = append([]string{"HOME=" + s.home}, s.env...)
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return exit{stderr: err.Error(), code: -1}
