@@ -10,11 +10,12 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-func (s *Spec) check(c *check.Checker, top *check.Place) {
+func (s *Spec) check(top *check.Place) {
+	questions := check.Spellings{}
 	for at, fact := range check.Named(s.Facts, top.Key("facts")) {
 		check.Values(fact.Type, fact.Values, at)
 		if fact.Ask != "" {
-			checkQuestion(c, at)
+			checkQuestion(questions, at)
 		}
 		checkKeep(fact, at)
 		for i, evidence := range fact.Evidence {
@@ -25,10 +26,10 @@ func (s *Spec) check(c *check.Checker, top *check.Place) {
 
 // checkQuestion checks that an answer to the fact can be told from any other in
 // a declaration, whose keys are read in any letter case.
-func checkQuestion(c *check.Checker, at *check.Place) {
+func checkQuestion(questions check.Spellings, at *check.Place) {
 	if key := star.Fold(at.Field); key == "assessment" || key == "confidence" {
 		at.Fault("a fact with ask cannot be called %s: a declaration uses that key for questions of meaning", key)
-	} else if other := c.Respelt("questions", at.Field); other != "" {
+	} else if other := questions.Add(at.Field); other != at.Field {
 		at.Fault("a declaration could not tell it from the fact %s, since keys are read in any letter case", check.Quote(other))
 	}
 }

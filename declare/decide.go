@@ -6,7 +6,6 @@ import (
 	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
-	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
@@ -25,14 +24,13 @@ import (
 // The error is for a malformed action or a context that has ended. The outcome
 // beside it is blocked.
 func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome, error) {
-	declared := handle.Get(s)
 	return alone.Decide(ctx, action, s.rules != nil, func(in *expr.Input) record.Outcome {
-		shapes := declared.Shapes()
+		shapes := s.rules.Facts.Shapes()
 		if misfits := append(s.rules.Misfits(in.Action), shapes.Misfits("facts", in.Facts, true)...); len(misfits) > 0 {
 			return alone.Misshapen(misfits)
 		}
 		in.Facts, in.FactShapes = shapes.ForConditions(in.Facts), shapes
-		source := &facts.Source{Facts: declared, Input: *in}
+		source := &facts.Source{Facts: s.rules.Facts, Input: *in}
 		in.Absent = source
 		return s.exchange(source, in)
 	})

@@ -71,7 +71,7 @@ func checkBudget(budget *Budget, at *check.Place) {
 		at.Key("limit").Fault("the limit %s %v", check.Clip(string(budget.Limit), 80), err)
 	}
 	if _, err := window.Parse(string(budget.Window)); err != nil && budget.Window != "" {
-		hint := at.Source.Suggest(string(budget.Window), slices.Values(window.Names()))
+		hint := at.File.Suggest(string(budget.Window), slices.Values(window.Names()))
 		at.Key("window").Fault("unknown window %s%s", check.Quote(string(budget.Window)), cmp.Or(hint, "; "+err.Error()))
 	}
 	if budget.Timezone == "" {
@@ -89,17 +89,17 @@ func checkBudget(budget *Budget, at *check.Place) {
 func (c *compiler) budget(s *pipeline.Step, spec Budget) *pipeline.Budget {
 	b := &pipeline.Budget{
 		Step: s, Written: string(spec.Window),
-		Amount: c.read(s, c.env.Value, spec.Amount), Per: c.read(s, c.env.Value, spec.Per),
+		Amount: c.read(s, c.Env.Value, spec.Amount), Per: c.read(s, c.Env.Value, spec.Per),
 	}
 	var errs [3]error
 	if spec.Limit.isNumber() {
 		b.Limit, errs[0] = record.AmountOf(json.Number(spec.Limit))
 	} else {
-		b.LimitBy = c.read(s, c.env.Value, string(spec.Limit))
+		b.LimitBy = c.read(s, c.Env.Value, string(spec.Limit))
 	}
 	b.Window, errs[1] = window.Parse(b.Written)
 	b.Zone, errs[2] = time.LoadLocation(spec.Timezone)
-	c.fail("the budget "+s.Reusable, errors.Join(errs[:]...))
+	c.Fail("the budget "+s.Reusable, errors.Join(errs[:]...))
 	if b.Window.Long() {
 		c.needs.Durable = append(c.needs.Durable, s.Reusable)
 	}

@@ -2,8 +2,6 @@ package guards
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/rungs/rungs/internal/check"
@@ -11,30 +9,32 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-func (s *Spec) check(c *check.Checker, top *check.Place) {
+// A checker finds the faults of a Spec that its tags cannot state.
+type checker struct {
+	*Spec
+	// reads holds the folded names of the actions of kind read, and applied the
+	// reusable policies that a guard names.
+	reads, applied map[string]bool
+}
+
+func (s *Spec) check(top *check.Place, alone bool) {
+	c := checker{Spec: s, reads: map[string]bool{}, applied: map[string]bool{}}
+	for name, action := range check.Sorted(s.Actions) {
+		c.reads[star.Fold(name)] = action.Kind == record.Read
+	}
+	names := check.Spellings{}
 	for at, action := range check.Named(s.Actions, top.Key("actions")) {
-		check.OneSpelling(at.Field, c.Respelt("actions", at.Field), at.Up.Name(at.Field))
-		checkGuards(c, action.Guards, at.Field, at)
+		check.OneSpelling(at.Field, names.Add(at.Field), at.Up.Name(at.Field))
+		c.guards(action.Guards, at.Field, at)
 		checkAction(action, at)
 	}
 	for at, playbook := range check.Named(s.Playbooks, top.Key("playbooks")) {
-		checkTasks(c, playbook.Tasks, at.Key("tasks"))
+		c.tasks(playbook.Tasks, at.Key("tasks"))
 	}
 	for at, reusable := range check.Named(s.Reusable, top.Key("reusable")) {
 		checkReusable(reusable, at)
-	}
-}
-
-// checkAlone is check for a Spec that declares all that it names.
-func (s *Spec) checkAlone(c *check.Checker, top *check.Place) {
-	c.Declare("reusable", maps.Keys(s.Reusable))
-	for name, action := range s.Actions {
-		c.DeclareKind(name, action.Kind)
-	}
-	s.check(c, top)
-	for _, name := range slices.Sorted(maps.Keys(s.Reusable)) {
-		if !c.Applied[name] {
-			top.Key("reusable").Name(name).Fault("no guard names it, so it never applies")
+		if alone && !c.applied[at.Field] { // a loader is more lenient with included files
+			at.Fault("no guard names it, so it never applies")
 		}
 	}
 	for i, pattern := range s.PatternOrder {
@@ -68,19 +68,19 @@ func checkAction(action Action, at *check.Place) {
 	}
 }
 
-// checkGuards checks the guards of an action, a pattern or a task.
-func checkGuards(c *check.Checker, list []Guard, action string, at *check.Place) {
+// guards checks the guards of an action, a pattern or a task.
+func (c checker) guards(list []Guard, action string, at *check.Place) {
 	for i, g := range list {
 		at := at.Key("guards").Item(i)
 		check.OneKind("guard", at, []string{"permission", "form", "require", "policy", "check", "update", "approval"},
 			g.Permission != nil, g.Form != nil, g.Require != "", g.Policy != "", g.Check != "", g.Update != nil, g.Approval != nil)
-		if c.IsRead(action) {
+		if c.reads[star.Fold(action)] {
 			for _, key := range (check.Keys{"check": g.Check != "", "update": g.Update != nil, "approval": g.Approval != nil}).Given() {
 				at.Name(key).Fault("%s is of kind read, which has no %s guards", check.Quote(action), key)
 			}
 		}
-		c.LookUp("reusable", g.Policy, at.Key("policy"))
-		c.Applied[g.Policy] = true
+		check.LookUp("reusable", c.Reusable, g.Policy, at.Key("policy"))
+		c.applied[g.Policy] = true
 		for at, field := range check.Named(g.Form, at.Key("form")) {
 			check.Values(field.Type, field.Values, at)
 			if cmp.Or(field.SetBy, record.ByPerson) != record.ByPerson {

@@ -2,69 +2,65 @@ package guards
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/rungs/rungs/internal/alone"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
-	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/severity"
 )
 
-// A compiler gathers errors, so that its methods can return values alone.
 type compiler struct {
-	spec  Spec
-	env   *expr.Env
+	*compiled.Build
+	spec  *Spec
 	needs *pipeline.Needs
-	err   error
-	// alone means that there will be no engine.
-	alone bool
 }
 
-func compile(spec Spec, shared *load.Context) (*pipeline.Set, error) {
+func (s *Spec) compile(b *compiled.Build) {
 	z := pipeline.Zone{
-		Default: string(cmp.Or(spec.Default, severity.DefaultBlock)), Monitored: spec.Mode == severity.Monitor,
-		Playbooks: map[string][]*pipeline.Task{}, Spellings: shared.Spellings,
+		Default: string(cmp.Or(s.Default, severity.DefaultBlock)), Monitored: s.Mode == severity.Monitor,
+		Playbooks: map[string][]*pipeline.Task{}, Spellings: b.Spellings,
 		Needs: pipeline.Needs{IdentifierShapes: typed.Shapes{}},
 	}
-	c := &compiler{spec: spec, env: shared.Env, needs: &z.Needs, alone: shared.Alone}
-	c.noteDefault("*", spec.Default)
+	c := &compiler{Build: b, spec: s, needs: &z.Needs}
+	c.noteDefault("*", s.Default)
 	listed := map[string]bool{}
-	for _, name := range slices.Concat(spec.PatternOrder, slices.Sorted(maps.Keys(spec.Actions))) {
+	for _, name := range slices.Concat(s.PatternOrder, slices.Sorted(maps.Keys(s.Actions))) {
 		if !listed[name] {
 			listed[name] = true
 			z.Actions = append(z.Actions, c.action(name))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(spec.Playbooks)) {
+	for _, name := range slices.Sorted(maps.Keys(s.Playbooks)) {
 		z.Playbooks[name] = c.tasks(name)
 	}
-	if c.err != nil {
-		return nil, c.err
+	if b.Alone && c.needs.Effects {
+		b.Fail("a guard", alone.ErrEffects)
 	}
 	for _, list := range []*[]string{&c.needs.Checks, &c.needs.Updates, &c.needs.Models, &c.needs.Durable, &c.needs.Sensitive, &c.needs.Held} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
-	return pipeline.NewSet(z), nil
+	b.Guards = pipeline.NewSet(z)
 }
 
 func (c *compiler) action(name string) pipeline.Action {
 	a := c.spec.Actions[name]
 	c.noteDefault(name, a.Default)
-	if c.alone {
+	if c.Alone {
 		a.Default = cmp.Or(a.Default, severity.DefaultAllow) // with no rules, it is its declaration that covers an action
 		params, err := new(jsonvalue.Meter).Map(a.Params)
-		c.fail("the params of "+name, err)
+		c.Fail("the params of "+name, err)
 		a.Params = jsonvalue.Clone(params)
 	}
 	return pipeline.Action{
 		Name: name, Kind: a.Kind, Default: string(a.Default), Params: a.Params, Closed: a.Closed,
-		Resource: c.expression(c.env.Value, a.Resource, expr.InResource),
+		Resource: c.Compile(c.Env.Value, a.Resource, expr.InResource, a.Resource),
 		Args:     c.fields(a.Args), Steps: c.steps(a.Guards, name, "actions."+name),
 	}
 }
@@ -104,23 +100,4 @@ func (c *compiler) tasks(playbook string) (tasks []*pipeline.Task) {
 		tasks = append(tasks, t)
 	}
 	return tasks
-}
-
-// expression returns nil for an empty source.
-func (c *compiler) expression(as func(string, expr.Place) (*expr.Expr, error), source string, at expr.Place) *expr.Expr {
-	if source == "" {
-		return nil
-	}
-	x, err := as(source, at)
-	if err != nil {
-		c.fail(source, err)
-		return nil
-	}
-	return x
-}
-
-func (c *compiler) fail(where string, err error) {
-	if err != nil {
-		c.err = errors.Join(c.err, fmt.Errorf("%s: %w", where, err))
-	}
 }

@@ -7,13 +7,12 @@ package guards
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/rungs/rungs/internal/alone"
+	"github.com/rungs/rungs/internal/check"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/handle"
-	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/internal/typed"
@@ -21,32 +20,23 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-type (
-	loading  = handle.To[*load.Context]
-	compiled = handle.To[*pipeline.Set]
-)
+type loading = compiled.Hidden[*compiled.Build]
 
 // A Set is compiled actions and playbooks. It is safe for concurrent use.
 type Set struct {
-	compiled
+	plans   *pipeline.Set
 	monitor bool
 }
 
 // New checks a Spec and compiles it. It keeps nothing that the caller can
 // change. A guard may not read effects, which only an engine's Observer gives.
 func New(spec Spec) (*Set, error) {
-	shared, err := load.Begin(handle.Get(&spec.loading), &spec, spec.Let, spec.check, spec.checkAlone)
-	if shared == nil {
-		return nil, err
-	}
-	plans, err := compile(spec, shared)
+	b := compiled.BuildFor(&spec, spec.Let)
+	err := b.Add(func(top *check.Place) { spec.check(top, b.Alone) }, spec.compile)
 	if err != nil {
 		return nil, err
 	}
-	if shared.Alone && plans.Needs().Effects {
-		return nil, fmt.Errorf("a guard %w", alone.ErrEffects)
-	}
-	return &Set{handle.Of(plans), spec.Mode == severity.Monitor}, nil
+	return &Set{b.Guards, spec.Mode == severity.Monitor}, nil
 }
 
 // Decide takes the action through its guards, and it may run only if the
@@ -59,9 +49,8 @@ func New(spec Spec) (*Set, error) {
 // The error is for a malformed action or a context that has ended. The outcome
 // beside it is blocked.
 func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome, error) {
-	plans := handle.Get(s)
-	return alone.Decide(ctx, action, plans != nil, func(in *expr.Input) record.Outcome {
-		plan := plans.Plan(in.Action, nil)
+	return alone.Decide(ctx, action, s.plans != nil, func(in *expr.Input) record.Outcome {
+		plan := s.plans.Plan(in.Action, nil)
 		var run pipeline.Run
 		if refusal := runGuards(&run, plan, in); refusal != nil {
 			return alone.Blocked(refusal.Phase, refusal.Name, refusal.Reason, refusal.Missing...)

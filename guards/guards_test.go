@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -123,13 +123,15 @@ func TestNewKeepsNothingOfTheSpec(t *testing.T) {
 // The versions are keys of stored state.
 func TestRewordingChangesTheVersionAndNotTheMeaning(t *testing.T) {
 	objection := func(reason, condition string) *pipeline.Objection {
-		set, err := guards.New(guarded(guards.Guard{Require: condition, Reason: reason}))
-		if err != nil {
+		spec := guarded(guards.Guard{Require: condition, Reason: reason})
+		build := compiled.BuildFor(&spec, nil)
+		compiled.Set(&spec, build)
+		if _, err := guards.New(spec); err != nil {
 			t.Fatal(err)
 		}
 		var run pipeline.Run
 		action := &record.Action{Name: "act"}
-		run.Begin(handle.Get(set).Plan(action, nil), &expr.Input{Action: action}, nil, false)
+		run.Begin(build.Guards.Plan(action, nil), &expr.Input{Action: action}, nil, false)
 		return run.Phase(pipeline.PhaseArguments)
 	}
 	first, reworded, changed := objection("No.", "1 > 2"), objection("Never.", "1 > 2"), objection("No.", "1 > 3")

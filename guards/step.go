@@ -29,9 +29,9 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 		if s.Mode == rules.Disabled {
 			continue
 		}
-		s.When = c.read(s, c.env.Condition, g.When)
+		s.When = c.read(s, c.Env.Condition, g.When)
 		c.specialise(s, g)
-		if c.alone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
+		if c.Alone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
 			s.Test = pipeline.Unavailable(s.Kind)
 		}
 		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
@@ -57,7 +57,7 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 	case g.Require != "" || reusable.Require != "":
 		s.Kind, s.Phase = "require", pipeline.PhaseArguments
 		source := cmp.Or(g.Require, reusable.Require)
-		s.Test = pipeline.Require(c.read(s, c.env.Condition, source), source)
+		s.Test = pipeline.Require(c.read(s, c.Env.Condition, source), source)
 	case reusable.Budget != nil:
 		s.Budget = c.budget(s, *reusable.Budget)
 		s.Kind, s.Phase, s.Test = "budget", pipeline.PhaseBudget, s.Budget.Test
@@ -84,13 +84,13 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 			s.Test = pipeline.Confirmation(lasts)
 		}
 	default:
-		c.fail(s.Place, errors.New("the guard is of no kind, or names no reusable policy"))
+		c.Fail(s.Place, errors.New("the guard is of no kind, or names no reusable policy"))
 	}
 }
 
 // read compiles one of the step's expressions, or returns nil for an empty one.
 func (c *compiler) read(s *pipeline.Step, as func(string, expr.Place) (*expr.Expr, error), source string) *expr.Expr {
-	x := c.expression(as, source, expr.InGuard)
+	x := c.Compile(as, source, expr.InGuard, source)
 	if x != nil {
 		s.Reads = append(s.Reads, x)
 		c.needs.Effects = c.needs.Effects || x.Reads("effects", "")
@@ -106,7 +106,7 @@ func (c *compiler) hash(s *pipeline.Step, g Guard) string {
 		Guard    Guard
 		Reusable Reusable
 	}{g, shared})
-	c.fail(s.Place, err)
+	c.Fail(s.Place, err)
 	content := []string{string(text)}
 	for _, x := range s.Reads {
 		content = append(content, x.Text())

@@ -1,50 +1,56 @@
 package severity
 
-import (
-	"maps"
+import "github.com/rungs/rungs/internal/check"
 
-	"github.com/rungs/rungs/internal/check"
-)
+// A checker finds the faults of a Spec that its tags cannot state.
+type checker struct {
+	*Spec
+	ruleIDs check.IDs
+	// restricted holds the targets that a restricting rule names.
+	restricted map[string]bool
+	// inScope holds each dimension with each of its values.
+	inScope map[[2]string]bool
+}
 
-func (s *Spec) check(c *check.Checker, top *check.Place) {
+func (s *Spec) check(top *check.Place) {
+	c := checker{Spec: s, ruleIDs: check.IDs{}, restricted: map[string]bool{}, inScope: map[[2]string]bool{}}
+	for dimension, values := range s.Scope {
+		for _, value := range values {
+			c.inScope[[2]string{dimension, value}] = true
+		}
+	}
+	policyIDs := check.IDs{}
 	for i := range s.Policies {
 		policy, at := &s.Policies[i], top.Key("policies").Item(i)
-		c.UniqueID("policies", policy.ID, at)
+		policyIDs.Add(policy.ID, at)
 		if len(policy.Rules) == 0 {
 			at.Warn("it has no rules")
 		}
 		for j := range policy.Rules {
-			s.checkRule(c, &policy.Rules[j], at.Key("rules").Item(j))
+			c.rule(&policy.Rules[j], at.Key("rules").Item(j))
 		}
 	}
 	for at, target := range check.Named(s.Targets, top.Key("targets")) {
-		restricts := c.Restricted[at.Field]
+		restricts := c.restricted[at.Field]
 		if len(target.Members)+len(target.Roles) == 0 && !at.Key("members").Excused() && !at.Key("roles").Excused() {
-			c.Slip(restricts, at, "it has no members and no roles, so nobody is in it")
+			at.Slip(restricts, "it has no members and no roles, so nobody is in it")
 		}
-		c.Literal(target.Members, restricts, at.Key("members"))
-		c.Literal(target.Roles, restricts, at.Key("roles"))
+		check.Literal(target.Members, restricts, at.Key("members"))
+		check.Literal(target.Roles, restricts, at.Key("roles"))
 	}
 }
 
-// checkAlone is check for a Spec that declares all that it names.
-func (s *Spec) checkAlone(c *check.Checker, top *check.Place) {
-	c.Declare("targets", maps.Keys(s.Targets))
-	c.DeclareScope(s.Scope)
-	s.check(c, top)
-}
-
-func (s *Spec) checkRule(c *check.Checker, rule *Rule, at *check.Place) {
+func (c checker) rule(rule *Rule, at *check.Place) {
 	restricts := rule.Severity.Restricts()
-	c.UniqueID("rules", rule.ID, at)
+	c.ruleIDs.Add(rule.ID, at)
 	for i, target := range rule.Targets {
-		c.LookUp("targets", target, at.Key("targets").Item(i))
-		c.Restricted[target] = c.Restricted[target] || restricts
+		check.LookUp("targets", c.Targets, target, at.Key("targets").Item(i))
+		c.restricted[target] = c.restricted[target] || restricts
 	}
 	for i, action := range rule.Actions {
 		check.Unpadded(action, at.Key("actions").Item(i))
 	}
-	c.Literal(rule.Kinds, restricts, at.Key("kinds"))
+	check.Literal(rule.Kinds, restricts, at.Key("kinds"))
 	for i, kind := range rule.Kinds {
 		check.BuiltInKind(kind, at.Key("kinds").Item(i))
 	}
@@ -59,7 +65,7 @@ func (s *Spec) checkRule(c *check.Checker, rule *Rule, at *check.Place) {
 		check.IdleRole(at)
 	}
 
-	s.checkScope(c, rule.Scope, restricts, at.Key("scope"))
+	c.scope(rule.Scope, restricts, at.Key("scope"))
 	if len(rule.Rows) > 0 && (rule.When != "" || rule.Scope != nil) {
 		at.Name("rows").Fault("a rule has rows, or scope and when, but not both; move them into each row")
 	}
@@ -68,21 +74,20 @@ func (s *Spec) checkRule(c *check.Checker, rule *Rule, at *check.Place) {
 		if row.When == "" && row.Scope == nil && !at.Key("when").Excused() && !at.Key("scope").Excused() {
 			at.Fault("a row needs scope or when; this one would always match")
 		}
-		s.checkScope(c, row.Scope, restricts, at.Key("scope"))
+		c.scope(row.Scope, restricts, at.Key("scope"))
 	}
 }
 
-// checkScope checks the scope of a row against the zone's.
-func (s *Spec) checkScope(c *check.Checker, scope map[string]OneOf, restricts bool, at *check.Place) {
+// scope checks the scope of a row against the zone's.
+func (c checker) scope(scope map[string]OneOf, restricts bool, at *check.Place) {
 	for at, values := range check.Named(scope, at) {
-		c.LookUp("scope", at.Field, at.Up.Name(at.Field))
-		declared := s.Scope[at.Field]
+		declared := check.LookUp("scope", c.Scope, at.Field, at.Up.Name(at.Field))
 		if len(declared) == 0 {
-			c.Literal(values, restricts, at)
+			check.Literal(values, restricts, at)
 			continue
 		}
 		for i, value := range values {
-			if value != "" && !c.Declared("scope." + at.Field)[value] {
+			if value != "" && !c.inScope[[2]string{at.Field, value}] {
 				at.Item(i).Fault("%s is not a value of the scope dimension %s%s",
 					check.Quote(value), check.Quote(at.Field), check.SuggestValue(value, declared, at))
 			}

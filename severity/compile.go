@@ -3,52 +3,54 @@ package severity
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/alone"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
-	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/rules"
 )
 
-func compile(spec Spec, shared *load.Context) (rules.Sets, error) {
+func (s *Spec) compile(b *compiled.Build) {
+	b.Mode, b.Default, b.Scope = string(cmp.Or(s.Mode, Enforce)), string(cmp.Or(s.Default, DefaultBlock)), s.Scope
+	b.Ask = rules.Ask{Behavior: string(s.Ask.Behavior), Delivery: string(cmp.Or(s.Ask.Delivery, ToPlatform))}
 	byMode := map[Mode][]*rules.Entry{}
-	for _, policy := range spec.Policies {
-		mode := cmp.Or(policy.Mode, spec.Mode, Enforce)
+	for _, policy := range s.Policies {
+		mode := cmp.Or(policy.Mode, s.Mode, Enforce)
 		if mode == Disabled {
 			continue
 		}
 		for _, rule := range policy.Rules {
-			entry, err := compileRule(rule, policy, spec.Ask, shared.Env)
-			if err != nil {
-				return rules.Sets{}, fmt.Errorf("rule %s: %w", rule.ID, err)
+			entry := compileRule(b, rule, policy)
+			if b.Alone && mode == Enforce && (entry.Reads("effect", "") || entry.Reads("effects", "")) {
+				b.Fail("rule "+rule.ID, alone.ErrEffects)
 			}
 			// The shape check is enforced where the zone is, and a monitored rule must refuse nothing.
-			if mode == Enforce || spec.Mode == Monitor {
+			if mode == Enforce || s.Mode == Monitor {
 				for when := range entry.Conditions {
-					shared.Spellings.Read(rule.Actions, when)
+					b.Spellings.Read(rule.Actions, when)
 				}
 			}
 			byMode[mode] = append(byMode[mode], entry)
 		}
 	}
 	targets := map[string]rules.Target{}
-	for id, target := range spec.Targets {
+	for id, target := range s.Targets {
 		targets[id] = rules.Target(target)
 	}
-	return rules.Sets{Enforced: rules.NewSet(byMode[Enforce], targets), Monitored: rules.NewSet(byMode[Monitor], targets)}, nil
+	b.Enforced, b.Monitored = rules.NewSet(byMode[Enforce], targets), rules.NewSet(byMode[Monitor], targets)
 }
 
-func compileRule(rule Rule, policy Policy, zone Ask, env *expr.Env) (*rules.Entry, error) {
+func compileRule(b *compiled.Build, rule Rule, policy Policy) *rules.Entry {
 	e := &rules.Entry{
 		ID: rule.ID, Policy: policy.ID, Statement: rule.Statement, Rationale: rule.Rationale, Adopted: rule.Adopted,
 		Level: rules.Level(rule.Severity), Role: rule.Role, Assess: rule.Assess,
 		Actions: rule.Actions, Targets: rule.Targets, Kinds: slices.Clone(rule.Kinds),
 		Fallback: string(cmp.Or(rule.Fallback, policy.Fallback, FallbackAsk)),
 		Ask: rules.Ask{
-			Behavior: string(cmp.Or(policy.AskBehavior, zone.Behavior, Hold)),
-			Delivery: string(cmp.Or(policy.AskDelivery, zone.Delivery, ToPlatform)),
+			Behavior: cmp.Or(string(policy.AskBehavior), b.Ask.Behavior, rules.Hold),
+			Delivery: cmp.Or(string(policy.AskDelivery), b.Ask.Delivery),
 		},
 		Derogable:          rule.DerogationAllowed && rule.Severity.Restricts(),
 		DeclarationsDecide: policy.DeclarationsDecide,
@@ -63,21 +65,16 @@ func compileRule(rule Rule, policy Policy, zone Ask, env *expr.Env) (*rules.Entr
 	}
 	inherited := []string{e.Fallback}
 	for _, row := range rows {
-		if row.When == "" {
-			rules.AddRow(e, row.Scope, nil)
-			continue
-		}
-		when, err := env.Condition(row.When, expr.InRule)
-		if err != nil {
-			return nil, err
-		}
+		when := b.Compile(b.Env.Condition, row.When, expr.InRule, "rule "+rule.ID)
 		rules.AddRow(e, row.Scope, when)
-		inherited = append(inherited, when.Text())
+		if when != nil {
+			inherited = append(inherited, when.Text())
+		}
 	}
 	e.Version = "rv-" + hash(rule, inherited)
 	rule.Statement, rule.Rationale, rule.Adopted = "", "", ""
 	e.Meaning = "rm-" + hash(rule, inherited)
-	return e, nil
+	return e
 }
 
 // hash keys stored state, so it must not change for a rule that has not.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rungs/rungs/internal/handle"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -116,11 +116,12 @@ func TestRewordingChangesTheVersionAndNotTheMeaning(t *testing.T) {
 	entry := func(statement, when string) *rules.Entry {
 		spec := specOf(severity.Rule{When: when})
 		spec.Policies[0].Rules[0].Statement = statement
-		set, err := severity.New(spec)
-		if err != nil {
+		build := compiled.BuildFor(&spec, spec.Let)
+		compiled.Set(&spec, build)
+		if _, err := severity.New(spec); err != nil {
 			t.Fatal(err)
 		}
-		return handle.Get(set).Enforced.Entry("r")
+		return build.Enforced.Entry("r")
 	}
 	first, reworded, changed := entry("No.", "large"), entry("Never.", "large"), entry("No.", "!large")
 	if first.Version != "rv-da1e99c02e0736c8c0f4ae13f9901cca" || first.Version == reworded.Version || first.Meaning != reworded.Meaning || first.Meaning == changed.Meaning {

@@ -13,8 +13,8 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// ErrEffects completes the error for what reads the effects.
-var ErrEffects = errors.New("reads effect or effects, which only an engine with an Observer can give")
+// ErrEffects is the error for what reads the effects.
+var ErrEffects = errors.New("it reads effect or effects, which only an engine with an Observer can give")
 
 // Decide gives judge the action as conditions read it. made is false for a Set
 // that did not come from New.

@@ -5,46 +5,37 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/load"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
-// Rules is what a severity.Set carries.
+// Rules judges with the enforced rules of a Build. In a monitored zone, the
+// default and the shape check stop nothing.
 type Rules struct {
-	rules.Sets
-	Shared  *load.Context
-	Default string
-	// Monitor means that the default and the shape check stop nothing.
-	Monitor bool
-
+	*compiled.Build
 	scope typed.Shapes
 }
 
-// Prepare readies the rules for use without an engine, in a zone with that scope.
-func (r *Rules) Prepare(scope map[string][]string) error {
-	for _, rule := range r.Enforced.Entries() {
-		if rule.Reads("effect", "") || rule.Reads("effects", "") {
-			return fmt.Errorf("the rule %s %w", rule.ID, ErrEffects)
-		}
-	}
-	r.scope = typed.Shapes{}
-	for dimension, values := range scope {
+// RulesOf returns the rules that a Build has compiled.
+func RulesOf(b *compiled.Build) *Rules {
+	r := &Rules{b, typed.Shapes{}}
+	for dimension, values := range b.Scope {
 		shape := typed.Shape{Type: record.TypeString}
 		for _, value := range values {
 			shape.Values = append(shape.Values, value)
 		}
 		r.scope[dimension] = shape
 	}
-	return nil
+	return r
 }
 
 // Misfits checks the action's scope, and the spelling of its arguments.
 func (r *Rules) Misfits(a *record.Action) []string {
-	if r.Monitor {
+	if r.Mode == rules.Monitor {
 		return nil
 	}
 	scope := map[string]any{}
@@ -54,7 +45,7 @@ func (r *Rules) Misfits(a *record.Action) []string {
 		}
 	}
 	misfits := r.scope.Misfits("scope", scope, true)
-	if misspelt := r.Shared.Spellings.Misspelt(a.Name, a.Args); misspelt != "" {
+	if misspelt := r.Spellings.Misspelt(a.Name, a.Args); misspelt != "" {
 		return append(misfits, misspelt)
 	}
 	return misfits
@@ -63,7 +54,7 @@ func (r *Rules) Misfits(a *record.Action) []string {
 // Judge evaluates the enforced rules, and combines what they say.
 func (r *Rules) Judge(in *expr.Input) (*rules.Evaluation, rules.Ruling) {
 	found, byDefault := new(rules.Evaluation), r.Default
-	if r.Monitor {
+	if r.Mode == rules.Monitor {
 		byDefault = rules.DefaultAllow
 	}
 	r.Enforced.Evaluate(in, nil, found)

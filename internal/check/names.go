@@ -1,35 +1,15 @@
 package check
 
 import (
-	"iter"
 	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
-
-// Named ranges over a map of the spec in order, with each entry's place. It
-// reports a name that is empty or padded.
-func Named[V any](m map[string]V, at *Place) iter.Seq2[*Place, V] {
-	return func(yield func(*Place, V) bool) {
-		if len(m) == 0 {
-			return
-		}
-		for _, name := range slices.Sorted(maps.Keys(m)) {
-			if strings.TrimSpace(name) == "" {
-				at.Name(name).Fault("a name under %s is empty", at.Field)
-			} else {
-				Unpadded(name, at.Name(name))
-			}
-			if !yield(at.Key(name), m[name]) {
-				return
-			}
-		}
-	}
-}
 
 // Unpadded reports a name that would match nothing for a reason that cannot be seen.
 func Unpadded(name string, at *Place) {
@@ -38,17 +18,33 @@ func Unpadded(name string, at *Place) {
 	}
 }
 
-// OneSpelling reports a name whose first spelling, if it has one, is another.
+// Literal reports a star among names that are compared as they stand, where it
+// would match nothing.
+func Literal(names []string, restricts bool, at *Place) {
+	for i, name := range names {
+		Unpadded(name, at.Item(i))
+		if name == "*" {
+			at.Item(i).Fault("* is no wildcard in %s, and would match nothing", at.Label())
+		} else if star.IsPattern(name) {
+			at.Item(i).Slip(restricts, "* is no wildcard in %s, so only %s itself matches", at.Label(), Quote(name))
+		}
+	}
+}
+
+// OneSpelling reports a name whose first spelling is another.
 func OneSpelling(name, first string, at *Place) {
-	if first != "" && first != name {
+	if first != name {
 		at.Fault("%s differs from %s only in letter case, so they cannot be told apart", Quote(name), Quote(first))
 	}
 }
 
+// BuiltInKinds is sorted, and must not be changed.
+var BuiltInKinds = []string{record.Delete, record.Execute, record.Network, record.Read, record.Write}
+
 // BuiltInKind reports a built-in kind in another letter case. Any word is a
 // kind, but nobody means Delete to differ from delete.
 func BuiltInKind(kind string, at *Place) {
-	for _, builtIn := range []string{record.Delete, record.Execute, record.Network, record.Read, record.Write} {
+	for _, builtIn := range BuiltInKinds {
 		if kind != builtIn && strings.EqualFold(strings.Trim(kind, " _-"), builtIn) {
 			at.Fault("%s would be a kind of its own; did you mean %q?", Quote(kind), builtIn)
 		}
@@ -82,7 +78,7 @@ func OneKind(noun string, at *Place, all []string, has ...bool) {
 	if len(given) == 0 && !slices.ContainsFunc(all, func(key string) bool { return at.Key(key).Excused() }) {
 		at.Fault("a %s needs one of %s", noun, Either(all))
 	} else if len(given) > 1 {
-		at.Name(given[1]).Fault("a %s is of one kind, but this has %s; write one for each", noun, series(given, " and "))
+		at.Name(given[1]).Fault("a %s is of one kind, but this has %s; write one for each", noun, All(given))
 	}
 }
 

@@ -1,84 +1,101 @@
+// Package check finds and gathers the faults of a policy. The checks of rules,
+// guards and facts stand beside their spec types, and are written with it.
 package check
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 )
 
-// A Source is where a spec came from. It takes what is found in it.
-type Source interface {
-	Report(at *Place, level Level, message string)
-	// Excused reports whether the value, or one around it, could not be read.
-	// Whatever else seems wrong in it only follows from that.
-	Excused(at *Place) bool
-	// Suggest returns the end of a message about an unknown word, or "".
-	Suggest(word string, names iter.Seq[string]) string
-	// File is the name of its file, if it has one.
-	File() string
+// A File is one source of a policy: a file, or structs that were built in Go.
+type File struct {
+	*Report
+	Name string
+	// Order is 0 for the policy's own file, and counts up for those it includes.
+	Order int
 }
 
-// A Level is how bad a finding is.
-type Level uint8
+// Top is the place of the whole file.
+func (f *File) Top() *Place { return &Place{File: f} }
 
-// The levels.
-const (
-	Warning Level = iota
-	Fault
-	Unreadable // a fault that excuses the value
-)
-
-// A Place is a path into a spec.
+// A Place is a path into a file. It is cheap to make, and is turned into a
+// position only when there is something to report.
 type Place struct {
-	Source Source
-	Up     *Place // nil at the top
+	File *File
+	Up   *Place // nil at the top
 
 	Field  string
 	Index  int
 	IsItem bool // the last step is Index, not Field
 	// OnKey points at the key rather than its value.
 	OnKey bool
+	// Offset is a byte within the value, if InValue.
+	Offset  int
+	InValue bool
+	// Position, if not nil, is the exact place, where the path would not find it.
+	Position *Position
+
+	// Keys and Items are set where several files are merged. They lead each entry
+	// to its place in the file that has it.
+	Keys  map[string]*Place
+	Items []*Place
 }
 
+// A Position counts from 1, and is 0 where it is not known.
+type Position struct{ Line, Column int }
+
 // Key steps to the value of a key.
-func (p *Place) Key(field string) *Place { return &Place{Source: p.Source, Up: p, Field: field} }
+func (p *Place) Key(field string) *Place {
+	if merged := p.Keys[field]; merged != nil {
+		return merged
+	}
+	return &Place{File: p.File, Up: p, Field: field}
+}
 
 // Name steps to a key itself.
 func (p *Place) Name(field string) *Place {
-	return &Place{Source: p.Source, Up: p, Field: field, OnKey: true}
+	key := *p.Key(field)
+	key.OnKey = true
+	return &key
 }
 
 // Item steps into a list.
 func (p *Place) Item(index int) *Place {
-	return &Place{Source: p.Source, Up: p, Index: index, IsItem: true}
+	if p.Items != nil {
+		return p.Items[index]
+	}
+	return &Place{File: p.File, Up: p, Index: index, IsItem: true}
 }
 
-// Fault reports what stops the spec from loading.
-func (p *Place) Fault(format string, args ...any) { p.report(Fault, format, args...) }
-
-// Warn reports what loads, but is probably not meant.
-func (p *Place) Warn(format string, args ...any) { p.report(Warning, format, args...) }
-
-func (p *Place) report(level Level, format string, args ...any) {
-	p.Source.Report(p, level, fmt.Sprintf(format, args...))
+// Inside points at a byte of the value. A negative offset points at its start.
+func (p *Place) Inside(offset int) *Place {
+	moved := *p
+	moved.Offset, moved.InValue = offset, offset >= 0
+	return &moved
 }
 
-// Excused reports whether the value could not be read.
-func (p *Place) Excused() bool { return p.Source.Excused(p) }
+// Steps returns the path from the top down.
+func (p *Place) Steps() []*Place {
+	if p.Up == nil {
+		return nil
+	}
+	return append(p.Up.Steps(), p)
+}
 
 // Path is as in policies[0].rules[2].when.
 func (p *Place) Path() string {
-	switch {
-	case p.Up == nil:
-		return ""
-	case p.IsItem:
-		return fmt.Sprintf("%s[%d]", p.Up.Path(), p.Index)
-	case p.Field == "" || len(p.Field) > 80 || strings.ContainsAny(p.Field, `.[]" `):
-		return p.Up.Path() + "[" + Quote(p.Field) + "]"
-	case p.Up.Up == nil:
-		return p.Field
+	var path strings.Builder
+	for _, step := range p.Steps() {
+		switch {
+		case step.IsItem:
+			fmt.Fprintf(&path, "[%d]", step.Index)
+		case step.Field == "" || len(step.Field) > 80 || strings.ContainsAny(step.Field, `.[]" `):
+			path.WriteString("[" + Quote(step.Field) + "]")
+		default:
+			path.WriteString("." + step.Field)
+		}
 	}
-	return p.Up.Path() + "." + p.Field
+	return strings.TrimPrefix(path.String(), ".")
 }
 
 // Label names a place within its subject.

@@ -24,14 +24,14 @@ func KeyOf(field reflect.StructField) string {
 	return key
 }
 
-// Tags checks a struct against the validate tags of its type, and reports at most so many faults.
-func Tags(spec any, top *Place, most int) {
+// Tags checks a struct against the validate tags of its type.
+func Tags(spec any, top *Place) {
 	broken, _ := errors.AsType[validator.ValidationErrors](structs().Struct(spec))
 	// The validator meets the keys of a map in no order.
 	slices.SortStableFunc(broken, func(a, b validator.FieldError) int {
 		return strings.Compare(a.Namespace(), b.Namespace())
 	})
-	for _, e := range broken[:min(len(broken), most)] {
+	for _, e := range broken[:min(len(broken), MaxFindings)] {
 		_, path, _ := strings.Cut(e.Namespace(), ".")
 		invalid(placeOf("."+path, reflect.ValueOf(spec), top), e)
 	}
@@ -42,15 +42,15 @@ func invalid(at *Place, e validator.FieldError) {
 	switch {
 	case e.Tag() == "oneof":
 		hint := SuggestValue(value.String(), strings.Fields(e.Param()), at)
-		at.report(Unreadable, "unknown %s %s%s", at.Field, Quote(value.String()), hint)
+		at.Reject("unknown %s %s%s", at.Field, Quote(value.String()), hint)
 	case e.Tag() == "datetime":
-		at.report(Unreadable, "%s must be a date such as 2026-03-01, but is %s", at.Field, Quote(value.String()))
+		at.Reject("%s must be a date such as 2026-03-01, but is %s", at.Field, Quote(value.String()))
 	case e.Tag() == "min":
-		at.report(Unreadable, "%s is empty%s", at.Label(), emptyHints[at.Field])
+		at.Reject("%s is empty%s", at.Label(), emptyHints[at.Field])
 	case at.IsItem || strings.HasSuffix(e.Namespace(), "]"):
-		at.report(Unreadable, "%s is empty", at.Label())
+		at.Reject("%s is empty", at.Label())
 	default:
-		at.report(Unreadable, "the key %s is missing", Quote(at.Field))
+		at.Reject("the key %s is missing", Quote(at.Field))
 	}
 }
 

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/rungs/rungs/internal/typed"
 )
 
 // Quote shows a name or a word from the policy, however long it is.
@@ -25,14 +26,14 @@ func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "..."
+	return typed.Cut(text, limit) + "..."
 }
 
 // Either joins words as in "a, b or c".
 func Either(words []string) string { return series(words, " or ") }
+
+// All joins words as in "a, b and c".
+func All(words []string) string { return series(words, " and ") }
 
 func series(words []string, conjunction string) string {
 	if len(words) < 2 {
@@ -44,7 +45,7 @@ func series(words []string, conjunction string) string {
 
 // SuggestValue is Suggest for one of a list, which it shows if none is near.
 func SuggestValue(word string, values []string, at *Place) string {
-	if hint := at.Source.Suggest(word, slices.Values(values)); hint != "" || len(values) > 12 {
+	if hint := at.File.Suggest(word, slices.Values(values)); hint != "" || len(values) > 12 {
 		return hint
 	}
 	return "; use " + Either(values)

@@ -16,7 +16,7 @@ func Path(root, name string) string {
 	if isPlain(name, "_-", longest) {
 		return root + "." + name
 	}
-	return root + "[" + strconv.Quote(cut(name, longest)) + "]"
+	return root + "[" + strconv.Quote(Cut(name, longest)) + "]"
 }
 
 // Word returns a name, a kind or a resource as it stands in a sentence.
@@ -25,11 +25,11 @@ func Word(name string) string {
 	if isPlain(name, "_-./:", longest) {
 		return name
 	}
-	return strconv.Quote(cut(name, longest))
+	return strconv.Quote(Cut(name, longest))
 }
 
-// cut shortens a name to at most so many bytes, and splits no character.
-func cut(name string, longest int) string {
+// Cut shortens a name to at most so many bytes, and splits no character.
+func Cut(name string, longest int) string {
 	for longest > 0 && longest < len(name) && !utf8.RuneStart(name[longest]) {
 		longest--
 	}

@@ -7,19 +7,16 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 )
 
-// builtInKinds is sorted.
-var builtInKinds = []string{record.Delete, record.Execute, record.Network, record.Read, record.Write}
-
 // A catalog says what the document declares for an action or a pattern,
 // wherever that is written: under its name, under a pattern or in a task. Guards
 // match in any letter case, so its keys are in lower case.
 type catalog struct {
-	doc *Document
 	// written holds the keys of own as they are spelt.
 	written nameSet
 	actions map[string]guards.Action
@@ -29,7 +26,6 @@ type catalog struct {
 	// prefixLengths holds where the first star of each pattern is.
 	prefixLengths map[int]bool
 	profiles      map[string]*profile
-	scope         map[reference]bool
 	// kinds holds the built-in kinds and those of the actions.
 	kinds nameSet
 }
@@ -37,34 +33,34 @@ type catalog struct {
 // A profile is the names that some actions declare.
 type profile struct {
 	args, params, updated nameSet
-	spelt                 map[string]string
+	spelt                 check.Spellings
 }
 
 type nameSet map[string]bool
 
 func newProfile() *profile { return &profile{args: nameSet{}, params: nameSet{}, updated: nameSet{}} }
 
-// spellings maps each argument, in lower case, to the first of its spellings.
-func (p *profile) spellings() map[string]string {
+// firstSpelling returns the first argument that is name in some letter case.
+func (p *profile) firstSpelling(name string) string {
 	if p.spelt == nil {
-		p.spelt = map[string]string{}
-		for name := range sorted(p.args) {
-			p.spelt[strings.ToLower(name)] = cmp.Or(p.spelt[strings.ToLower(name)], name)
+		p.spelt = check.Spellings{}
+		for arg := range check.Sorted(p.args) {
+			p.spelt.Add(arg)
 		}
 	}
-	return p.spelt
+	return p.spelt.Add(name)
 }
 
 func newCatalog(doc *Document) *catalog {
 	c := &catalog{
-		doc: doc, own: map[string]*profile{}, prefixLengths: map[int]bool{},
-		profiles: map[string]*profile{}, scope: map[reference]bool{},
-		written: nameSet{}, actions: map[string]guards.Action{}, kinds: nameSet{},
+		own: map[string]*profile{}, prefixLengths: map[int]bool{},
+		profiles: map[string]*profile{},
+		written:  nameSet{}, actions: map[string]guards.Action{}, kinds: nameSet{},
 	}
-	for _, kind := range builtInKinds {
+	for _, kind := range check.BuiltInKinds {
 		c.kinds[kind] = true
 	}
-	for name, action := range sorted(doc.Actions) {
+	for name, action := range check.Sorted(doc.Actions) {
 		c.actions[strings.ToLower(name)] = action
 		c.kinds[cmp.Or(action.Kind, record.Read)] = true
 	}
@@ -81,17 +77,12 @@ func newCatalog(doc *Document) *catalog {
 			c.own[key].guard(guard)
 		}
 	}
-	for key, p := range sorted(c.own) {
+	for key, p := range check.Sorted(c.own) {
 		if !star.IsPattern(key) {
 			c.names = append(c.names, key)
 		} else if len(p.args) > 0 {
 			c.patterns = append(c.patterns, key)
 			c.prefixLengths[strings.Index(key, "*")] = true
-		}
-	}
-	for dimension, values := range doc.Scope {
-		for _, value := range values {
-			c.scope[reference{dimension, value}] = true
 		}
 	}
 	return c
@@ -210,8 +201,4 @@ func (c *catalog) updater(actions []string, arg string) (action, updated string)
 		}
 	}
 	return "", ""
-}
-
-func (c *catalog) inScope(dimension, value string) bool {
-	return len(c.doc.Scope[dimension]) == 0 || c.scope[reference{dimension, value}]
 }

@@ -2,28 +2,28 @@ package policy
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
 )
 
-// A checker finds the faults that no rule, guard or fact shows by itself. It goes
-// through the parts, so that each fault has its file, and looks names up in
-// the merged document.
+// A checker finds the faults that no rule, guard or fact shows by itself.
 type checker struct {
-	*loader
-	doc         *Document
-	env         *expr.Env
-	catalog     *catalog
-	reach       *reach
-	specChecker *check.Checker
+	*check.Report
+	top     *check.Place
+	doc     *Document
+	env     *expr.Env
+	catalog *catalog
+	reach   *reach
 
 	// firstQuestion is a fact with ask, if there is one.
 	firstQuestion string
 	// users maps a declaration to the actions that it is used for.
 	users map[reference]nameSet
 	// allowed holds the strings of each list of values, by its first item.
-	allowed map[*any]nameSet
+	allowed map[any]nameSet
 }
 
 // A reference names an entry in one of the document's maps.
@@ -32,47 +32,51 @@ type reference struct{ section, name string }
 // anyAction is the actions of what is not limited to some.
 var anyAction = []string{"*"}
 
-// check returns the Env in which it compiled the conditions.
-func (l *loader) check(doc *Document) *expr.Env {
+func (l *loader) check(doc *Document, top *check.Place, env *expr.Env) {
 	c := &checker{
-		loader: l, doc: doc, env: expr.NewEnv(doc.Let), catalog: newCatalog(doc),
-		users: map[reference]nameSet{}, allowed: map[*any]nameSet{},
-		specChecker: newSpecChecker(doc, l.incomplete),
+		Report: &l.Report, top: top, doc: doc, env: env, catalog: newCatalog(doc),
+		users: map[reference]nameSet{}, allowed: map[any]nameSet{},
 	}
 	c.reach = newReach(doc, c.catalog)
-	for name, fact := range sorted(doc.Facts) {
+	for name, fact := range check.Sorted(doc.Facts) {
 		if fact.Ask != "" {
 			c.firstQuestion = cmp.Or(c.firstQuestion, name)
 		}
 	}
-	// Targets, reusable policies and facts are judged by where they are used, so they
-	// come after all that can use them.
-	for _, step := range []func(*part){
-		c.lets, c.specs, c.policies, c.actions, c.playbooks, c.targets, c.reusables, c.facts, c.idleLets, c.lintUnused,
-	} {
-		for _, p := range l.parts {
-			step(p)
-		}
-	}
-	return c.env
+	c.policies()
+	c.actions()
+	c.playbooks()
+	// These are judged by where they are used, so they come after all that can use them.
+	c.reusables()
+	c.facts()
+	c.idleLets()
+	c.lintUnused()
 }
 
-func (c *checker) lets(p *part) {
-	for at, source := range check.Named(p.doc.Let, c.shared(p.top().key("let"))) {
-		if source != "" {
-			c.problems(c.env.CheckLet(at.Field), p.top().key("let").key(at.Field))
-		}
+// use notes that a declaration is used for these actions.
+func (c *checker) use(section, name string, actions []string) {
+	ref := reference{section, name}
+	if c.users[ref] == nil {
+		c.users[ref] = nameSet{}
 	}
+	for _, action := range actions {
+		c.users[ref][action] = true
+	}
+}
+
+// usedFor lists the actions that a declaration is used for.
+func (c *checker) usedFor(section, name string) []string {
+	return slices.Sorted(maps.Keys(c.users[reference{section, name}]))
 }
 
 // idleLets checks what the lets read that no condition has brought in.
-func (c *checker) idleLets(p *part) {
-	for name, source := range sorted(p.doc.Let) {
+func (c *checker) idleLets() {
+	for name, source := range check.Sorted(c.doc.Let) {
 		if c.users[reference{"let", name}] != nil {
 			continue
 		}
 		if x, err := c.env.Value(source, expr.InRule); err == nil {
-			c.paths(&reading{x, source, p.top().key("let").key(name)}, site{})
+			c.paths(&reading{x, source, c.top.Key("let").Key(name)}, site{})
 		}
 	}
 }

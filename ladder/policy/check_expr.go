@@ -1,11 +1,11 @@
 package policy
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/rungs/rungs/internal/check"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
@@ -27,17 +27,17 @@ type site struct {
 type reading struct {
 	*expr.Expr
 	source string
-	at     *place
+	at     *check.Place
 }
 
 // pointAt returns the place of a path in the expression, or that of the whole
 // if a let reads it.
-func (r *reading) pointAt(path *expr.Path) *place {
-	return r.at.inside(strings.Index(r.source, strings.TrimSuffix(path.Root+"."+path.Name, ".")))
+func (r *reading) pointAt(path *expr.Path) *check.Place {
+	return r.at.Inside(strings.Index(r.source, strings.TrimSuffix(path.Root+"."+path.Name, ".")))
 }
 
 // condition checks a condition. It returns nil if that is omitted or faulty.
-func (c *checker) condition(source string, at *place, s site) *reading {
+func (c *checker) condition(source string, at *check.Place, s site) *reading {
 	r := c.expression(c.env.Condition, source, at, s)
 	if r == nil || len(r.Paths()) != 1 {
 		return r
@@ -45,7 +45,7 @@ func (c *checker) condition(source string, at *place, s site) *reading {
 	path := r.Paths()[0]
 	if name := path.Root + "." + path.Name; strings.Trim(source, " \t\r\n()!") == name {
 		if declared := c.typeOf(path, s.actions); declared != "" && declared != record.TypeBool {
-			c.fault(at, "the condition must be a bool, and %s is declared as %s", name, declared)
+			at.Fault("the condition must be a bool, and %s is declared as %s", name, declared)
 		}
 	}
 	return r
@@ -63,17 +63,17 @@ func (c *checker) typeOf(path *expr.Path, actions []string) record.Type {
 }
 
 // value checks an expression that may give any value.
-func (c *checker) value(source string, at *place, s site) *reading {
+func (c *checker) value(source string, at *check.Place, s site) *reading {
 	return c.expression(c.env.Value, source, at, s)
 }
 
-func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error), source string, at *place, s site) *reading {
-	if source == "" || c.faults.full() {
+func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error), source string, at *check.Place, s site) *reading {
+	if source == "" || c.Full() {
 		return nil
 	}
 	x, err := compile(source, s.place)
 	if err != nil {
-		c.problems(err, at)
+		compiled.ReportProblems(err, at)
 		return nil
 	}
 	r := &reading{x, source, at}
@@ -81,22 +81,12 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 	c.paths(r, s)
 	c.lintCondition(r, s.actions)
 	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {
-		c.fault(r.pointAt(path), "%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
+		r.pointAt(path).Fault("%s cannot read facts.%s, which has ask: the agent's word may only restrict, in a rule", s.noQuestions, fact)
 	}
 	if s.early != "" {
 		c.beforeUpdates(r, s.actions, s.early)
 	}
 	return r
-}
-
-func (c *checker) problems(err error, at *place) {
-	problems, ok := errors.AsType[expr.Problems](err)
-	if !ok && err != nil {
-		c.fault(at, "%v", err)
-	}
-	for _, problem := range problems {
-		c.fault(at.inside(problem.Offset), "%s", problem.Message)
-	}
 }
 
 // paths checks that what an expression reads is declared.
@@ -119,12 +109,11 @@ func (c *checker) path(r *reading, path *expr.Path, s site) {
 	case path.Name == "":
 	case path.Root == "facts":
 		c.use("facts", path.Name, s.actions)
-		if fact, ok := lookUp(c, "facts", c.doc.Facts, path.Name, r.pointAt(path)); ok {
-			c.lintShapes(r, path, typed.Shape{Type: fact.Type, Values: fact.Values})
-		}
+		fact := check.LookUp("facts", c.doc.Facts, path.Name, r.pointAt(path))
+		c.lintShapes(r, path, typed.Shape{Type: fact.Type, Values: fact.Values})
 	case path.Root == "scope":
-		if values, _ := lookUp(c, "scope", c.doc.Scope, path.Name, r.pointAt(path)); len(values) > 0 {
-			c.lintAllowed(r, path, func(value string) bool { return c.catalog.inScope(path.Name, value) })
+		if values := check.LookUp("scope", c.doc.Scope, path.Name, r.pointAt(path)); len(values) > 0 {
+			c.lintAllowed(r, path, func(value string) bool { return textsOf(c, values)[value] })
 		}
 	case path.Root == "args" && c.catalog.listsArgs(s.actions):
 		c.declaredBy(s.actions, func(p *profile) nameSet { return p.args }, r, path)
@@ -139,12 +128,12 @@ func (c *checker) path(r *reading, path *expr.Path, s site) {
 // declaredBy reports an argument or a param that none of the actions declares.
 func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *reading, path *expr.Path) {
 	declares := func(action string) bool {
-		return names(c.catalog.of(action))[path.Name] || c.isExcused(r.at.part.top().key("actions").key(action).key(path.Root))
+		return names(c.catalog.of(action))[path.Name] || r.at.File.Top().Key("actions").Key(action).Key(path.Root).Excused()
 	}
-	if c.incomplete || slices.ContainsFunc(actions, declares) {
+	if c.Incomplete || slices.ContainsFunc(actions, declares) {
 		return
 	}
-	hint := c.suggest(path.Name, func(yield func(string) bool) {
+	hint := c.Suggest(path.Name, func(yield func(string) bool) {
 		for _, action := range actions {
 			for name := range names(c.catalog.of(action)) {
 				if !yield(name) {
@@ -157,7 +146,7 @@ func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *
 	if !strings.Contains(r.source, path.Root) || !strings.Contains(r.source, path.Name) {
 		name += ", which a let reads,"
 	}
-	c.fault(r.pointAt(path), "%s is not declared for %s%s", name, describeActions(actions), hint)
+	r.pointAt(path).Fault("%s is not declared for %s%s", name, describeActions(actions), hint)
 }
 
 func describeActions(actions []string) string {
@@ -195,7 +184,7 @@ func (c *checker) beforeUpdates(r *reading, actions []string, reader string) {
 			continue
 		}
 		if action, arg := c.catalog.updater(actions, path.Name); arg != "" {
-			c.fault(r.pointAt(path), "%s cannot read args.%s, which an update sets later for %s", reader, arg, describeActions([]string{action}))
+			r.pointAt(path).Fault("%s cannot read args.%s, which an update sets later for %s", reader, arg, describeActions([]string{action}))
 		}
 	}
 }

@@ -2,32 +2,33 @@ package policy
 
 import (
 	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
 )
 
-func (c *checker) facts(p *part) {
-	for at, fact := range named(p.doc.Facts, p.top().key("facts")) {
-		actions := c.usedFor("facts", at.field)
-		c.lintHostFacts(c.value(fact.About, at.key("about"), site{expr.InGuard, actions, "about", "about"}))
+func (c *checker) facts() {
+	for at, fact := range check.Entries(c.doc.Facts, c.top.Key("facts")) {
+		actions := c.usedFor("facts", at.Field)
+		c.lintHostFacts(c.value(fact.About, at.Key("about"), site{expr.InGuard, actions, "about", "about"}))
 		for i, evidence := range fact.Evidence {
-			c.evidence(evidence, actions, at.key("evidence").item(i))
+			c.evidence(evidence, actions, at.Key("evidence").Item(i))
 		}
 	}
 }
 
-func (c *checker) evidence(evidence declare.Evidence, actions []string, at *place) {
+func (c *checker) evidence(evidence declare.Evidence, actions []string, at *check.Place) {
 	s := site{expr.InGuard, actions, "evidence", "evidence"}
 	if evidence.From != "" {
 		s.place, s.actions = expr.InEvidence, []string{evidence.From}
 		if evidence.At == "start" {
 			s.place = expr.InGuard
 		}
-	} else if c.isExcused(at.key("from")) {
+	} else if at.Key("from").Excused() {
 		return
 	}
-	c.lintHostFacts(c.value(evidence.About, at.key("about"), s))
-	c.lintHostFacts(c.value(evidence.Value, at.key("value"), s))
-	if r := c.condition(evidence.When, at.key("when"), s); r != nil {
+	c.lintHostFacts(c.value(evidence.About, at.Key("about"), s))
+	c.lintHostFacts(c.value(evidence.Value, at.Key("value"), s))
+	if r := c.condition(evidence.When, at.Key("when"), s); r != nil {
 		c.lintHostFacts(r)
 		c.lintFalse(r)
 	}

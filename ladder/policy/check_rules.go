@@ -4,23 +4,24 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/severity"
 )
 
-func (c *checker) policies(p *part) {
-	for i := range p.doc.Policies {
-		policy, at := &p.doc.Policies[i], p.top().key("policies").item(i)
+func (c *checker) policies() {
+	for i := range c.doc.Policies {
+		policy, at := &c.doc.Policies[i], c.top.Key("policies").Item(i)
 		chosen := cmp.Or(policy.AskBehavior, c.doc.Ask.Behavior) != "" ||
-			c.isExcused(p.top().key("ask").key("behavior")) || c.isExcused(at.key("ask_behavior"))
+			at.File.Top().Key("ask").Key("behavior").Excused() || at.Key("ask_behavior").Excused()
 		enforced := cmp.Or(policy.Mode, c.doc.Mode, severity.Enforce) == severity.Enforce
 		for j := range policy.Rules {
-			rule, at := &policy.Rules[j], at.key("rules").item(j)
+			rule, at := &policy.Rules[j], at.Key("rules").Item(j)
 			asks, readsEffects := c.rule(rule, at)
 			fallsToAsk := cmp.Or(rule.Fallback, policy.Fallback, severity.FallbackAsk) == severity.FallbackAsk
 			if asks && rule.Severity == severity.HardBlock && fallsToAsk && enforced && !chosen {
-				c.fault(at, "its question can end in asking a person, so choose what happens meanwhile: "+
-					"ask: {behavior: pass_and_review} runs the action and has it reviewed afterwards; "+
+				at.Fault("its question can end in asking a person, so choose what happens meanwhile: " +
+					"ask: {behavior: pass_and_review} runs the action and has it reviewed afterwards; " +
 					"ask: {behavior: hold} makes it wait for the answer")
 				chosen = true // once a policy is enough
 			}
@@ -32,7 +33,7 @@ func (c *checker) policies(p *part) {
 
 // rule reports whether the rule can ask the agent a question, and whether it
 // can meet an effect that it cannot read.
-func (c *checker) rule(rule *severity.Rule, at *place) (asks, readsEffects bool) {
+func (c *checker) rule(rule *severity.Rule, at *check.Place) (asks, readsEffects bool) {
 	for _, target := range rule.Targets {
 		c.use("targets", target, nil)
 	}
@@ -66,16 +67,16 @@ func (c *checker) dependsOnEffects(path *expr.Path) bool {
 }
 
 // rows returns the rule's conditions.
-func (c *checker) rows(rule *severity.Rule, at *place, s site) (conditions []*reading) {
-	read := func(when string, at *place) {
-		if r := c.condition(when, at.key("when"), s); r != nil {
+func (c *checker) rows(rule *severity.Rule, at *check.Place, s site) (conditions []*reading) {
+	read := func(when string, at *check.Place) {
+		if r := c.condition(when, at.Key("when"), s); r != nil {
 			c.lintFalse(r)
 			conditions = append(conditions, r)
 		}
 	}
 	read(rule.When, at)
 	for i, row := range rule.Rows {
-		read(row.When, at.key("rows").item(i))
+		read(row.When, at.Key("rows").Item(i))
 	}
 	return conditions
 }

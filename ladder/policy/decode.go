@@ -15,25 +15,25 @@ import (
 )
 
 // decode fills v from n. It goes on past a fault, to find the others.
-func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
+func (l *loader) decode(v reflect.Value, n *yaml.Node, at *check.Place) {
 	switch v := v.Addr().Interface().(type) {
 	case *any:
-		*v = l.jsonValue(n, at, 0)
+		*v = readValue(n, at, 0)
 		return
 	case *guards.Limit:
-		*v = l.limit(n, at)
+		*v = readLimit(n, at)
 		return
 	case *guards.Updates:
-		*v = l.updates(n, at)
+		*v = readUpdates(n, at)
 		return
 	case *severity.OneOf:
 		if n.Kind == yaml.ScalarNode {
-			*v = severity.OneOf{l.text(n, at)}
+			*v = severity.OneOf{readText(n, at)}
 			return
 		}
 	case *Include:
 		if n.Kind != yaml.MappingNode {
-			v.File = l.text(n, at)
+			v.File = readText(n, at)
 			return
 		}
 	case *[]severity.Rule:
@@ -44,9 +44,9 @@ func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
 	}
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(l.text(n, at))
+		v.SetString(readText(n, at))
 	case reflect.Bool:
-		v.SetBool(l.boolean(n, at))
+		v.SetBool(readBool(n, at))
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		l.decode(v.Elem(), n, at)
@@ -59,30 +59,30 @@ func (l *loader) decode(v reflect.Value, n *yaml.Node, at *place) {
 	}
 }
 
-func (l *loader) decodeList(v reflect.Value, n *yaml.Node, at *place) {
+func (l *loader) decodeList(v reflect.Value, n *yaml.Node, at *check.Place) {
 	if n.Kind != yaml.SequenceNode {
-		l.expected("a list such as [a, b]", n, at)
+		expected("a list such as [a, b]", n, at)
 		return
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
 	for i, item := range n.Content {
-		l.decode(v.Index(i), yamltree.Resolve(item), at.item(i))
+		l.decode(v.Index(i), yamltree.Resolve(item), at.Item(i))
 	}
 }
 
-func (l *loader) decodeMap(v reflect.Value, n *yaml.Node, at *place) {
+func (l *loader) decodeMap(v reflect.Value, n *yaml.Node, at *check.Place) {
 	v.Set(reflect.MakeMap(v.Type()))
-	for _, e := range l.mapping(n, at) {
+	for _, e := range readMapping(n, at) {
 		value := reflect.New(v.Type().Elem()).Elem()
-		l.decode(value, e.Value, at.key(e.Key.Value))
+		l.decode(value, e.Value, at.Key(e.Key.Value))
 		v.SetMapIndex(reflect.ValueOf(e.Key.Value), value)
 	}
 }
 
-func (l *loader) updates(n *yaml.Node, at *place) guards.Updates {
+func readUpdates(n *yaml.Node, at *check.Place) guards.Updates {
 	updates := guards.Updates{}
-	for _, e := range l.mapping(n, at) {
-		updates = append(updates, guards.Update{Arg: e.Key.Value, Func: l.text(e.Value, at.key(e.Key.Value))})
+	for _, e := range readMapping(n, at) {
+		updates = append(updates, guards.Update{Arg: e.Key.Value, Func: readText(e.Value, at.Key(e.Key.Value))})
 	}
 	return updates
 }
@@ -92,60 +92,60 @@ func entries(mapping *yaml.Node) []yamltree.Entry {
 	return slices.DeleteFunc(yamltree.Entries(mapping), func(e yamltree.Entry) bool { return e.Repeated })
 }
 
-// mapping returns the entries of what should be a map. Nothing is an empty one.
-func (l *loader) mapping(n *yaml.Node, at *place) []yamltree.Entry {
+// readMapping returns the entries of what should be a map. Nothing is an empty one.
+func readMapping(n *yaml.Node, at *check.Place) []yamltree.Entry {
 	if n.Kind != yaml.MappingNode && !yamltree.IsNull(n) {
-		l.expected("a map of keys and values", n, at)
+		expected("a map of keys and values", n, at)
 	}
 	return entries(n)
 }
 
-func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *place) {
+func (l *loader) decodeStruct(v reflect.Value, n *yaml.Node, at *check.Place) {
 	keys := keysOf(v.Type())
 	given := make([]bool, len(keys))
 	var unknown []yamltree.Entry
-	for _, e := range l.mapping(n, at) {
+	for _, e := range readMapping(n, at) {
 		if i := slices.Index(keys, e.Key.Value); i >= 0 {
 			given[i] = true
-			l.decodeField(v.Field(i), e.Value, at.key(keys[i]))
-		} else if e.Key.Value != "$schema" || at.up != nil { // how a JSON file names its schema
+			l.decodeField(v.Field(i), e.Value, at.Key(keys[i]))
+		} else if e.Key.Value != "$schema" || at.Up != nil { // how a JSON file names its schema
 			unknown = append(unknown, e)
 		}
 	}
 	for _, e := range unknown {
 		// What was probably meant is read too, so that one slip is one fault.
-		if i := slices.Index(keys, l.unknownKey(e, keys, at)); i >= 0 && !given[i] {
+		if i := slices.Index(keys, unknownKey(e, keys, at)); i >= 0 && !given[i] {
 			given[i] = true
-			l.excuse(at.key(keys[i]))
-			l.decodeField(v.Field(i), e.Value, at.key(keys[i]))
+			at.Key(keys[i]).Excuse()
+			l.decodeField(v.Field(i), e.Value, at.Key(keys[i]))
 		}
 	}
 }
 
-func (l *loader) decodeField(v reflect.Value, n *yaml.Node, at *place) {
+func (l *loader) decodeField(v reflect.Value, n *yaml.Node, at *check.Place) {
 	// A list with nothing under it is empty. Under after, that would open a
 	// task from the start, which has to be said.
-	if yamltree.IsNull(n) && v.Kind() == reflect.Slice && at.field != "after" {
+	if yamltree.IsNull(n) && v.Kind() == reflect.Slice && at.Field != "after" {
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		return
 	}
 	// An empty string would read as omitted: an empty when would be always.
 	l.decode(v, n, at)
 	if v.Kind() == reflect.String && strings.TrimSpace(v.String()) == "" {
-		l.reject(at, "%s is empty", at.field)
+		at.Reject("%s is empty", at.Field)
 		v.SetZero()
 	}
 }
 
-func (l *loader) unknownKey(e yamltree.Entry, keys []string, at *place) (near string) {
-	near = l.nearest(e.Key.Value, slices.Values(keys))
-	hint := didYouMean(near)
+func unknownKey(e yamltree.Entry, keys []string, at *check.Place) (near string) {
+	near = at.File.Nearest(e.Key.Value, slices.Values(keys))
+	hint := check.DidYouMean(near)
 	if near == "" && yamltree.IsNull(e.Value) {
 		hint = "; if it is part of a text with a comma, put the text in quotes"
 	} else if near == "" {
-		hint = "; the keys here are " + allOf(keys)
+		hint = "; the keys here are " + check.All(keys)
 	}
-	l.fault(at.name(e.Key.Value), "unknown key %s%s", check.Quote(e.Key.Value), hint)
+	at.Name(e.Key.Value).Fault("unknown key %s%s", check.Quote(e.Key.Value), hint)
 	return near
 }
 
@@ -163,10 +163,4 @@ func keysOf(t reflect.Type) []string {
 	}
 	keyCache.Store(t, keys)
 	return keys
-}
-
-// allOf joins words as in "a, b and c".
-func allOf(words []string) string {
-	last := len(words) - 1
-	return strings.TrimPrefix(strings.Join(words[:last], ", ")+" and "+words[last], " and ")
 }

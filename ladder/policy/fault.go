@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 // A Fault is one thing that is wrong with a policy or, as a warning, one thing
@@ -62,7 +64,7 @@ func (f Faults) Error() string {
 	for _, fault := range f[:min(len(f), maxPrinted)] {
 		lines = append(lines, fault.String())
 	}
-	if more := len(f) - maxPrinted; len(f) >= maxFindings {
+	if more := len(f) - maxPrinted; len(f) >= check.MaxFindings {
 		lines = append(lines, fmt.Sprintf("and at least %d more", more))
 	} else if more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))

@@ -14,11 +14,10 @@ import (
 
 // A part is one file of a policy, or a Document that was built in Go.
 type part struct {
-	name  string
-	order int
-	text  string     // empty for Go structs
-	root  *yaml.Node // nil for Go structs
-	doc   Document
+	check.File
+	text string     // empty for Go structs
+	root *yaml.Node // nil for Go structs
+	doc  Document
 	// unreadable means that the text gave no document at all.
 	unreadable bool
 
@@ -35,58 +34,56 @@ type inclusion struct {
 	by *part
 }
 
-func (p *part) top() *place { return &place{part: p} }
-
 // follow reads the files that p includes, and theirs, each once.
 func (l *loader) follow(p *part) {
 	for i, entry := range p.doc.Include {
-		at, written := p.top().key("include").item(i), entry.File
-		name := path.Join(path.Dir(p.name), written)
+		at, written := p.Top().Key("include").Item(i), entry.File
+		name := path.Join(path.Dir(p.Name), written)
 		known := l.byName[name]
 		switch {
 		case l.overLimit:
 		case written == "": // which is reported as missing
-			l.incomplete = true
+			l.Incomplete = true
 		case l.fsys == nil:
-			l.skipInclude(at, "include needs files to read from: use Load")
+			skipInclude(at, "include needs files to read from: use Load")
 		case path.IsAbs(written) || !fs.ValidPath(name):
-			l.skipInclude(at, "%s is outside the folder that the policy is loaded from", check.Quote(written))
+			skipInclude(at, "%s is outside the folder that the policy is loaded from", check.Quote(written))
 		case known == p || known != nil && known.following != nil:
-			l.fault(at, "the includes form a cycle: %s", includeCycle(known, p))
+			at.Fault("the includes form a cycle: %s", includeCycle(known, p))
 		case known != nil:
 			known.inclusions = append(known.inclusions, inclusion{entry, p})
 		default:
-			l.include(entry, name, at)
+			l.include(p, entry, name, at)
 		}
 	}
 }
 
-func (l *loader) include(entry Include, name string, at *place) {
+func (l *loader) include(by *part, entry Include, name string, at *check.Place) {
 	data, err := yamltree.ReadFile(l.fsys, name, maxSize-l.size)
 	if err != nil {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = inner.Err
 		}
-		l.skipInclude(at, "cannot read %s: %v", check.Quote(name), err)
+		skipInclude(at, "cannot read %s: %v", check.Quote(name), err)
 		return
 	}
 	included := l.read(name, data)
-	included.inclusions = []inclusion{{entry, at.part}}
-	l.incomplete = l.incomplete || included.unreadable
-	at.part.following = included
+	included.inclusions = []inclusion{{entry, by}}
+	l.Incomplete = l.Incomplete || included.unreadable
+	by.following = included
 	l.follow(included)
-	at.part.following = nil
+	by.following = nil
 }
 
-func (l *loader) skipInclude(at *place, format string, args ...any) {
-	l.fault(at, format, args...)
-	l.incomplete = true
+func skipInclude(at *check.Place, format string, args ...any) {
+	at.Fault(format, args...)
+	at.File.Incomplete = true
 }
 
 func includeCycle(first, last *part) string {
 	var names []string
 	for p := first; p != last; p = p.following {
-		names = append(names, p.name)
+		names = append(names, p.Name)
 	}
-	return strings.Join(append(names, last.name, first.name), " -> ")
+	return strings.Join(append(names, last.Name, first.Name), " -> ")
 }

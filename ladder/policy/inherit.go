@@ -78,6 +78,6 @@ func (l *loader) lintDefault(p *part) {
 	order := []severity.Default{severity.DefaultAllow, severity.DefaultAsk, severity.DefaultBlock}
 	zone := cmp.Or(l.parts[0].doc.Default, severity.DefaultBlock)
 	if slices.Index(order, p.doc.Default) > slices.Index(order, zone) {
-		l.warn(p.top().key("default"), "the default of an included file has no effect, and the zone's is %s", zone)
+		p.Top().Key("default").Warn("the default of an included file has no effect, and the zone's is %s", zone)
 	}
 }

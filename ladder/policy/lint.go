@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"iter"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,34 +11,30 @@ import (
 
 // lintUnused reports declarations that nothing uses. An included file may
 // serve other zones too, so only its reusable policies are worth a warning.
-func (c *checker) lintUnused(p *part) {
+func (c *checker) lintUnused() {
 	lost := c.guardsUnread()
-	for name := range sorted(p.doc.Reusable) {
-		if c.users[reference{"reusable", name}] == nil && !lost {
-			c.reporter(p.order == 0)(p.top().key("reusable").name(name),
-				"no guard names it, so it never applies; add {policy: %s} to the guards of an action", check.Clip(name, 80))
+	for name := range check.Sorted(c.doc.Reusable) {
+		if at := c.top.Key("reusable").Name(name); c.users[reference{"reusable", name}] == nil && !lost {
+			at.Slip(at.File.Order == 0, "no guard names it, so it never applies; add {policy: %s} to the guards of an action", check.Clip(name, 80))
 			delete(c.doc.Reusable, name) // or the merged text would not load
 		}
 	}
-	if p.order > 0 {
-		return
-	}
-	unused := func(section string, names iter.Seq[string], message string) {
-		for _, name := range slices.Sorted(names) {
-			if c.users[reference{section, name}] == nil {
-				c.warn(p.top().key(section).name(name), "%s", message)
+	unused := func(section, message string) {
+		for name := range check.Sorted(c.top.Key(section).Keys) {
+			if at := c.top.Key(section).Name(name); c.users[reference{section, name}] == nil && at.File.Order == 0 {
+				at.Warn("%s", message)
 			}
 		}
 	}
-	unused("targets", maps.Keys(p.doc.Targets), "no rule names it")
-	unused("let", maps.Keys(p.doc.Let), "no condition reads it")
-	unused("facts", maps.Keys(p.doc.Facts), "no condition reads it")
+	unused("targets", "no rule names it")
+	unused("let", "no condition reads it")
+	unused("facts", "no condition reads it")
 }
 
 // guardsUnread reports whether a guard may have been lost to another fault.
 func (c *checker) guardsUnread() bool {
-	return slices.ContainsFunc(c.faults.findings, func(f finding) bool {
-		path := f.at.path()
+	return slices.ContainsFunc(c.Faults, func(f check.Finding) bool {
+		path := f.At.Path()
 		return strings.HasPrefix(path, "actions") || strings.HasPrefix(path, "playbooks")
 	})
 }
@@ -60,36 +54,27 @@ func (c *checker) useLets(source string) {
 	}
 }
 
-// reporter returns fault for a slip that would leave something open, and warn
-// for one that would not. A file that could not be read may explain any slip.
-func (c *checker) reporter(opens bool) func(*place, string, ...any) {
-	if opens && !c.incomplete {
-		return c.fault
-	}
-	return c.warn
-}
-
-func (c *checker) lintRule(rule *severity.Rule, holds bool, at *place) {
+func (c *checker) lintRule(rule *severity.Rule, holds bool, at *check.Place) {
 	if rule.Role != "" && rule.Severity == severity.HardBlock && !holds {
-		check.IdleRole(c.shared(at))
+		check.IdleRole(at)
 	}
 	if rule.DerogationAllowed && !rule.Severity.Restricts() {
-		c.warn(at.name("derogation_allowed"), "it restricts nothing, so derogation_allowed has no effect")
+		at.Name("derogation_allowed").Warn("it restricts nothing, so derogation_allowed has no effect")
 	}
 	if rule.Severity == severity.AbsoluteBan && rule.Fallback == severity.FallbackAsk {
-		c.warn(at.key("fallback"), "an absolute_ban always falls back to block")
+		at.Key("fallback").Warn("an absolute_ban always falls back to block")
 	}
 	for i, action := range rule.Actions {
-		c.lintRuleAction(rule, action, at.key("actions").item(i))
+		c.lintRuleAction(rule, action, at.Key("actions").Item(i))
 	}
 	for i, kind := range rule.Kinds {
-		c.lintRuleKind(rule, kind, at.key("kinds").item(i))
+		c.lintRuleKind(rule, kind, at.Key("kinds").Item(i))
 	}
 }
 
 func (c *checker) lintFalse(r *reading) {
 	if strings.Trim(r.source, " \t\r\n()") == "false" {
-		c.warn(r.at, "the condition is always false, so this never applies")
+		r.at.Warn("the condition is always false, so this never applies")
 	}
 }
 
@@ -100,7 +85,7 @@ func (c *checker) lintHostFacts(r *reading) {
 	}
 	for _, path := range r.Paths() {
 		if path.Root == "facts" && len(c.doc.Facts[path.Name].Evidence) > 0 {
-			c.warn(r.pointAt(path), "facts.%s is here only what the host supplies, never its evidence", path.Name)
+			r.pointAt(path).Warn("facts.%s is here only what the host supplies, never its evidence", path.Name)
 		}
 	}
 }

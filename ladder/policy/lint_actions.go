@@ -11,24 +11,23 @@ import (
 )
 
 // lintRuleAction reports a name in a rule that is probably not the action's.
-func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *place) {
+func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *check.Place) {
 	restricts, lower := rule.Severity.Restricts(), strings.ToLower(action)
 	if c.catalog.written[action] || restricts && c.catalog.own[lower] != nil {
 		return
 	}
-	report := c.reporter(restricts)
 	switch near := c.reach.actionTypos.find(action); {
 	case looksLikeSyntax(action):
-		report(at, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
+		at.Slip(restricts, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
 	case strings.Contains(action, " "):
-		c.warn(at, "%s is one name, in which only * is special", check.Quote(action))
+		at.Warn("%s is one name, in which only * is special", check.Quote(action))
 	case near == "" || slices.Contains(rule.Actions, near):
 	case !restricts || c.reach.allowed[lower]:
 		if c.catalog.written[near] {
-			c.warn(at, "no action %s is declared%s", check.Quote(action), didYouMean(near))
+			at.Warn("no action %s is declared%s", check.Quote(action), check.DidYouMean(near))
 		}
 	case !strings.EqualFold(action, near):
-		report(at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(action), check.Quote(near))
+		at.Slip(restricts, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(action), check.Quote(near))
 	}
 }
 
@@ -40,8 +39,8 @@ func looksLikeSyntax(name string) bool {
 
 // lintGuarded reports an entry of actions that would guard nothing, while the
 // action that was meant runs without it. Its own default shows that it is meant.
-func (c *checker) lintGuarded(name string, action guards.Action, at *place) {
-	if c.incomplete || action.Default != "" || len(action.Guards)+len(action.Args) == 0 && !action.Closed {
+func (c *checker) lintGuarded(name string, action guards.Action, at *check.Place) {
+	if c.Incomplete || action.Default != "" || len(action.Guards)+len(action.Args) == 0 && !action.Closed {
 		return
 	}
 	proof := "give it a default of its own"
@@ -49,12 +48,12 @@ func (c *checker) lintGuarded(name string, action guards.Action, at *place) {
 		proof = "name it in a rule that lets it run"
 	}
 	if looksLikeSyntax(name) && !c.reach.granted[strings.ToLower(name)] {
-		c.fault(at, "this is one name, in which only * is special; if it is right, %s", proof)
+		at.Fault("this is one name, in which only * is special; if it is right, %s", proof)
 		return
 	}
 	near := c.reach.grantedTypos.find(name)
 	if near != "" && !c.reach.everything && !c.reach.grantedKinds[action.Kind] && !c.reach.grants(name) {
-		c.fault(at, "nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", check.Quote(near), proof)
+		at.Fault("nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", check.Quote(near), proof)
 	}
 }
 
@@ -65,7 +64,7 @@ func (c *checker) onlyReads(pattern string) bool {
 	matches := slices.DeleteFunc(c.catalog.candidates(pattern), func(key string) bool {
 		return star.IsPattern(key) || !star.Match(pattern, key)
 	})
-	if c.incomplete || len(matches) == 0 || slices.ContainsFunc(matches, func(name string) bool { return !c.catalog.isRead(name) }) {
+	if c.Incomplete || len(matches) == 0 || slices.ContainsFunc(matches, func(name string) bool { return !c.catalog.isRead(name) }) {
 		return false
 	}
 	// A bare * is the usual way to guard all but the reads.
@@ -81,30 +80,30 @@ func (c *checker) onlyReads(pattern string) bool {
 // isBuiltIn also holds for a built-in kind in another letter case, which is a
 // fault of its own.
 func isBuiltIn(kind string) bool {
-	return slices.Contains(builtInKinds, strings.ToLower(strings.Trim(kind, " _-")))
+	return slices.Contains(check.BuiltInKinds, strings.ToLower(strings.Trim(kind, " _-")))
 }
 
 // lintRuleKind reports a kind in a rule that no action has, if it is near one.
-func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *place) {
+func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *check.Place) {
 	if isBuiltIn(kind) || c.catalog.kinds[kind] {
 		return
 	}
 	near := c.reach.kindTypos.find(kind)
 	if near != "" && !slices.Contains(rule.Kinds, near) {
-		c.reporter(rule.Severity.Restricts())(at, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
+		at.Slip(rule.Severity.Restricts(), "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
 	} else if c.catalog.written[kind] || c.reach.allowed[kind] {
-		c.warn(at, "%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
+		at.Warn("%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
 	}
 }
 
 // lintActionKind reports an action's kind that no rule names, if it is near one.
-func (c *checker) lintActionKind(kind string, at *place) {
+func (c *checker) lintActionKind(kind string, at *check.Place) {
 	if kind == "" || isBuiltIn(kind) || c.reach.kinds[kind] {
 		return
 	}
 	if near := c.reach.restrictedKindTypos.find(kind); near != "" {
-		c.fault(at, "%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", check.Quote(kind), check.Quote(near))
-	} else if near := slipFor(kind, builtInKinds); near != "" {
-		c.warn(at, "%s is a kind of its own%s", check.Quote(kind), didYouMean(near))
+		at.Fault("%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", check.Quote(kind), check.Quote(near))
+	} else if near := check.SlipFor(kind, check.BuiltInKinds); near != "" {
+		at.Warn("%s is a kind of its own%s", check.Quote(kind), check.DidYouMean(near))
 	}
 }

@@ -35,7 +35,7 @@ type comparison struct {
 	text string
 	// partial means that the string is only looked for in the value.
 	partial bool
-	at      *place
+	at      *check.Place
 }
 
 // comparisons lists the strings that r, or a let that it reads, compares name with.
@@ -45,7 +45,7 @@ func (r *reading) comparisons(name string) (found []comparison) {
 		if offset >= len(r.source) {
 			offset = -1
 		}
-		found = append(found, comparison{text, partial, r.at.inside(offset)})
+		found = append(found, comparison{text, partial, r.at.Inside(offset)})
 	}
 	for end := 0; strings.Contains(source[end:], name); {
 		start := end + strings.Index(source[end:], name)
@@ -76,7 +76,7 @@ func (c *checker) lintAllowed(r *reading, path *expr.Path, allowed func(string) 
 	name := path.Root + "." + path.Name
 	for _, compared := range r.comparisons(name) {
 		if !compared.partial && !allowed(compared.text) {
-			c.fault(compared.at, "%s is never %s, which is not among its values", name, check.Quote(compared.text))
+			compared.at.Fault("%s is never %s, which is not among its values", name, check.Quote(compared.text))
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (c *checker) lintShapes(r *reading, path *expr.Path, shapes ...typed.Shape)
 		return len(s.Values) > 0 && isPlainText(s.Type)
 	}) {
 		c.lintAllowed(r, path, func(text string) bool {
-			return slices.ContainsFunc(shapes, func(s typed.Shape) bool { return c.allowedTexts(s.Values)[text] })
+			return slices.ContainsFunc(shapes, func(s typed.Shape) bool { return textsOf(c, s.Values)[text] })
 		})
 	}
 }
@@ -103,7 +103,8 @@ func (c *checker) lintShapes(r *reading, path *expr.Path, shapes ...typed.Shape)
 // written, and not in a normal form.
 func isPlainText(t record.Type) bool { return t == record.TypeString || t == record.TypeText }
 
-func (c *checker) allowedTexts(values []any) nameSet {
+// textsOf returns a list of allowed values, which is not empty, as a set.
+func textsOf[T any](c *checker, values []T) nameSet {
 	texts := c.allowed[&values[0]]
 	if texts == nil {
 		texts = nameSet{}
@@ -128,7 +129,7 @@ func (c *checker) lintKinds(r *reading) {
 	for _, name := range slices.Compact(names) {
 		c.lintSpelling(r, name, "the built-in kinds are in lower case", func(kind string) string {
 			if isBuiltIn(kind) {
-				return fold(kind)
+				return check.Squash(kind)
 			}
 			return kind
 		})
@@ -138,7 +139,7 @@ func (c *checker) lintKinds(r *reading) {
 func (c *checker) lintSpelling(r *reading, name, why string, respell func(string) string) {
 	for _, compared := range r.comparisons(name) {
 		if right := respell(compared.text); right != compared.text {
-			c.fault(compared.at, "%s never matches %s, since %s%s", name, check.Quote(compared.text), why, didYouMean(right))
+			compared.at.Fault("%s never matches %s, since %s%s", name, check.Quote(compared.text), why, check.DidYouMean(right))
 		}
 	}
 }

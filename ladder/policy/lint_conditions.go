@@ -29,22 +29,22 @@ func (c *checker) lintActionNames(r *reading) {
 	for _, compared := range r.comparisons("action") {
 		name := compared.text
 		if star.IsPattern(name) {
-			c.fault(compared.at, "* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
+			compared.at.Fault("* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
 		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.partial && !c.reach.actionTypos.has(name) {
-			c.reporter(true)(compared.at, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
+			compared.at.Slip(true, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
 		}
 	}
 }
 
 // lintArgument compares an argument that may belong to any action with those
 // that some action declares.
-func (c *checker) lintArgument(r *reading, name string, at *place) {
+func (c *checker) lintArgument(r *reading, name string, at *check.Place) {
 	values, declared := c.reach.argValues[name]
 	if !declared {
 		// Without a test for its absence, a misspelt argument is missing, which blocks.
 		near := c.reach.argTypos.find(name)
 		if near != "" && r.testsFor(name) {
-			c.reporter(true)(at, "no action declares args.%s; did you mean %s? If not, declare it for one", check.Clip(name, 80), check.Quote(near))
+			at.Slip(true, "no action declares args.%s; did you mean %s? If not, declare it for one", check.Clip(name, 80), check.Quote(near))
 		}
 		return
 	}
@@ -53,7 +53,7 @@ func (c *checker) lintArgument(r *reading, name string, at *place) {
 	}
 	for _, compared := range r.comparisons("args." + name) {
 		if near := values.find(compared.text); near != "" && !compared.partial && !values.has(compared.text) {
-			c.reporter(true)(compared.at, "%s is not among the values that any action declares for args.%s%s", check.Quote(compared.text), check.Clip(name, 80), didYouMean(near))
+			compared.at.Slip(true, "%s is not among the values that any action declares for args.%s%s", check.Quote(compared.text), check.Clip(name, 80), check.DidYouMean(near))
 		}
 	}
 }

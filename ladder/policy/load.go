@@ -7,6 +7,7 @@ import (
 	"path"
 	"reflect"
 
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/yamltree"
 )
 
@@ -55,14 +56,14 @@ func ParseIn(fsys fs.FS, name string, data []byte) (*Policy, error) {
 func New(doc Document) (*Policy, error) {
 	l := newLoader(nil)
 	p := l.add("")
-	l.clone(reflect.ValueOf(&p.doc).Elem(), reflect.ValueOf(doc), p.top())
+	l.clone(reflect.ValueOf(&p.doc).Elem(), reflect.ValueOf(doc), p.Top())
 	l.follow(p)
 	return l.finish()
 }
 
 // A loader takes one policy from its sources to a checked Document.
 type loader struct {
-	report
+	check.Report
 	fsys fs.FS
 	// parts holds the policy's own file first.
 	parts  []*part
@@ -71,28 +72,25 @@ type loader struct {
 	size, aliased, rules int // what counts against the limits
 	// overLimit ends the work at once.
 	overLimit bool
-	// incomplete means that a file could not be read, so that a name which
-	// seems undeclared may well be declared.
-	incomplete bool
 }
 
 func newLoader(fsys fs.FS) *loader { return &loader{fsys: fsys, byName: map[string]*part{}} }
 
 func (l *loader) add(name string) *part {
-	p := &part{name: name, order: len(l.parts)}
+	p := &part{File: check.File{Report: &l.Report, Name: name, Order: len(l.parts)}}
 	l.parts, l.byName[name] = append(l.parts, p), p
 	return p
 }
 
 // within reports whether the policy is still inside the limits.
-func (l *loader) within(at *place) bool {
+func (l *loader) within(at *check.Place) bool {
 	switch {
 	case l.overLimit:
 		return false
 	case l.size > maxSize:
-		l.fault(at, tooLarge)
+		at.Fault(tooLarge)
 	case l.rules > maxRules:
-		l.fault(at, tooManyRules)
+		at.Fault(tooManyRules)
 	default:
 		return true
 	}
@@ -102,28 +100,41 @@ func (l *loader) within(at *place) bool {
 
 func (l *loader) finish() (*Policy, error) {
 	if l.overLimit || l.parts[0].unreadable {
-		return nil, l.faults.sorted()
+		return nil, l.locate(l.Faults)
 	}
 	for _, p := range l.parts {
 		if !p.unreadable {
 			normalizeDates(&p.doc)
-			l.validate(p)
+			p.validate()
 		}
 	}
-	doc, patternOrder := l.merge()
-	env := l.check(doc)
-	if len(l.faults.findings) > 0 {
-		return nil, l.faults.sorted()
+	doc, top, patternOrder := l.merge()
+	build, err := compile(doc, top, patternOrder)
+	l.check(doc, top, build.Env)
+	if len(l.Faults) > 0 {
+		return nil, l.locate(l.Faults)
 	}
-	policy, err := compile(doc, patternOrder, env)
 	if err != nil {
 		return nil, err
 	}
-	policy.warnings = l.warnings.sorted()
+	policy, err := newPolicy(doc, patternOrder, build)
+	if err != nil {
+		return nil, err
+	}
+	policy.warnings = l.locate(l.Warnings)
 	for _, p := range l.parts {
-		if p.name != "" {
-			policy.files = append(policy.files, p.name)
+		if p.Name != "" {
+			policy.files = append(policy.files, p.Name)
 		}
 	}
 	return policy, nil
+}
+
+// validate checks a part against the tags of the document's types.
+func (p *part) validate() {
+	doc := p.doc
+	if p.Order > 0 {
+		doc.Zone = "included" // an included file need not name a zone
+	}
+	check.Tags(&doc, p.Top())
 }

@@ -12,19 +12,21 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-// merge joins the parts into one document, and returns with it the patterns
-// among its actions, in the order in which they were written.
-func (l *loader) merge() (doc *Document, patternOrder []string) {
-	own := &l.parts[0].doc
+// merge joins the parts into one document, whose entries top leads back to their
+// files. It also lists the patterns among the actions, as they were written.
+func (l *loader) merge() (doc *Document, top *check.Place, patternOrder []string) {
+	own, top := &l.parts[0].doc, l.parts[0].Top()
+	policies := top.Key("policies")
+	top.Keys = map[string]*check.Place{"policies": policies}
 	doc = &Document{
 		Zone: own.Zone, Default: own.Default, Mode: own.Mode, Ask: own.Ask,
-		Scope:     join(l, "scope", func(d *Document) map[string][]string { return d.Scope }),
-		Targets:   join(l, "targets", func(d *Document) map[string]severity.Target { return d.Targets }),
-		Let:       join(l, "let", func(d *Document) map[string]string { return d.Let }),
-		Facts:     join(l, "facts", func(d *Document) map[string]declare.Fact { return d.Facts }),
-		Actions:   join(l, "actions", func(d *Document) map[string]guards.Action { return d.Actions }),
-		Reusable:  join(l, "reusable", func(d *Document) map[string]guards.Reusable { return d.Reusable }),
-		Playbooks: join(l, "playbooks", func(d *Document) map[string]guards.Playbook { return d.Playbooks }),
+		Scope:     join(l, top, "scope", func(d *Document) map[string][]string { return d.Scope }),
+		Targets:   join(l, top, "targets", func(d *Document) map[string]severity.Target { return d.Targets }),
+		Let:       join(l, top, "let", func(d *Document) map[string]string { return d.Let }),
+		Facts:     join(l, top, "facts", func(d *Document) map[string]declare.Fact { return d.Facts }),
+		Actions:   join(l, top, "actions", func(d *Document) map[string]guards.Action { return d.Actions }),
+		Reusable:  join(l, top, "reusable", func(d *Document) map[string]guards.Reusable { return d.Reusable }),
+		Playbooks: join(l, top, "playbooks", func(d *Document) map[string]guards.Playbook { return d.Playbooks }),
 	}
 	for i, p := range l.parts {
 		if i > 0 {
@@ -32,25 +34,29 @@ func (l *loader) merge() (doc *Document, patternOrder []string) {
 			l.lintDefault(p)
 		}
 		doc.Policies = append(doc.Policies, p.doc.Policies...)
+		for j := range p.doc.Policies {
+			policies.Items = append(policies.Items, p.Top().Key("policies").Item(j))
+		}
 		patternOrder = append(patternOrder, p.patterns()...)
 	}
-	return doc, patternOrder
+	return doc, top, patternOrder
 }
 
 // join unites one of the documents' maps. Of a repeated name it keeps the first.
-func join[V any](l *loader, key string, of func(*Document) map[string]V) map[string]V {
+func join[V any](l *loader, top *check.Place, key string, of func(*Document) map[string]V) map[string]V {
 	var joined map[string]V
-	home := map[string]*part{}
+	section := top.Key(key)
+	top.Keys[key], section.Keys = section, map[string]*check.Place{}
 	for _, p := range l.parts {
-		for name, value := range sorted(of(&p.doc)) {
-			if first := home[name]; first != nil {
-				l.fault(p.top().key(key).name(name), "%s is already declared in %s", check.Quote(name), first.name)
+		for name, value := range check.Sorted(of(&p.doc)) {
+			if first := section.Keys[name]; first != nil {
+				p.Top().Key(key).Name(name).Fault("%s is already declared in %s", check.Quote(name), first.File.Name)
 				continue
 			}
 			if joined == nil {
 				joined = map[string]V{}
 			}
-			joined[name], home[name] = value, p
+			joined[name], section.Keys[name] = value, p.Top().Key(key).Key(name)
 		}
 	}
 	return joined
@@ -86,19 +92,4 @@ func (p *part) patterns() []string {
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !star.IsPattern(name) })
-}
-
-// sorted ranges over m in the order of its keys, so that faults come out the
-// same every time.
-func sorted[V any](m map[string]V) iter.Seq2[string, V] {
-	return func(yield func(string, V) bool) {
-		if len(m) == 0 {
-			return
-		}
-		for _, key := range slices.Sorted(maps.Keys(m)) {
-			if !yield(key, m[key]) {
-				return
-			}
-		}
-	}
 }

@@ -5,16 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/rungs/rungs/declare"
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/compiled"
-	"github.com/rungs/rungs/internal/expr"
-	"github.com/rungs/rungs/internal/handle"
-	"github.com/rungs/rungs/internal/load"
-	"github.com/rungs/rungs/internal/rules"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -28,10 +24,10 @@ type Policy struct {
 	files    []string
 }
 
-type parts = handle.To[compiled.Parts]
+type parts = compiled.Hidden[compiled.Parts]
 
 // Zone returns the zone's name.
-func (p *Policy) Zone() string { return handle.Get(p).Zone }
+func (p *Policy) Zone() string { return compiled.Of(p).Zone }
 
 // Version returns a hash of the content, with includes merged.
 func (p *Policy) Version() string { return p.version }
@@ -45,44 +41,45 @@ func (p *Policy) Warnings() []Fault { return slices.Clone(p.warnings) }
 // Files returns the names of the files that were read, the policy's own first.
 func (p *Policy) Files() []string { return slices.Clone(p.files) }
 
-// compile takes over a merged and valid document.
-func compile(doc *Document, patternOrder []string, env *expr.Env) (*Policy, error) {
-	defer env.Trim()
-	mode := cmp.Or(doc.Mode, severity.Enforce)
-	ruleSpec := severity.Spec{Mode: mode, Ask: doc.Ask, Targets: doc.Targets, Policies: doc.Policies}
+// compile has severity, guards and declare check and compile their shares of a
+// merged document.
+func compile(doc *Document, top *check.Place, patternOrder []string) (*compiled.Build, error) {
+	ruleSpec := severity.Spec{Mode: doc.Mode, Ask: doc.Ask, Scope: doc.Scope, Targets: doc.Targets, Policies: doc.Policies}
 	factSpec := declare.Spec{Facts: doc.Facts}
 	guardSpec := guards.Spec{
-		Mode: mode, Default: doc.Default, Actions: doc.Actions, PatternOrder: patternOrder,
+		Mode: doc.Mode, Default: doc.Default, Actions: doc.Actions, PatternOrder: patternOrder,
 		Reusable: doc.Reusable, Playbooks: doc.Playbooks,
 	}
-	shared := load.New(env)
-	handle.Set(&ruleSpec, shared)
-	handle.Set(&factSpec, shared)
-	handle.Set(&guardSpec, shared)
-	ruleSet, ruleErr := severity.New(ruleSpec)
-	guardSet, guardErr := guards.New(guardSpec)
-	factSet, factErr := declare.New(factSpec) // last, since it needs to know what reads each fact
+	b := compiled.NewBuild(top, doc.Let)
+	compiled.Set(&ruleSpec, b)
+	compiled.Set(&factSpec, b)
+	compiled.Set(&guardSpec, b)
+	_, ruleErr := severity.New(ruleSpec)
+	_, guardErr := guards.New(guardSpec)
+	_, factErr := declare.New(factSpec) // last, since it needs to know what reads each fact
+	return b, cmp.Or(ruleErr, guardErr, factErr)
+}
+
+// newPolicy takes over a valid document, and what it has compiled to.
+func newPolicy(doc *Document, patternOrder []string, b *compiled.Build) (*Policy, error) {
 	text, err := json.Marshal(doc)
-	if err := errors.Join(ruleErr, factErr, guardErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	z := compiled.Parts{
-		Zone: doc.Zone, Mode: string(mode), Scope: doc.Scope,
-		Ask:  rules.Ask{Behavior: string(doc.Ask.Behavior), Delivery: string(cmp.Or(doc.Ask.Delivery, severity.ToPlatform))},
-		Sets: handle.Get(ruleSet).Sets, Facts: handle.Get(factSet), Guards: handle.Get(guardSet),
-	}
+	b.Env.Trim()
+	b.Zone, b.SecretArgs = doc.Zone, b.Facts.SpreadSecrecy(b.Guards.Needs().Sensitive)
 	for name, action := range doc.Actions {
 		if action.Kind != "" {
-			z.Enforced.DeclareKind(name, action.Kind)
-			z.Monitored.DeclareKind(name, action.Kind)
+			b.Enforced.DeclareKind(name, action.Kind)
+			b.Monitored.DeclareKind(name, action.Kind)
 		}
 	}
-	z.SecretArgs = z.Facts.SpreadSecrecy(z.Guards.Needs().Sensitive)
-
 	hash := sha256.New()
 	hash.Write(text)
 	for _, pattern := range patternOrder {
 		hash.Write([]byte("\x00" + pattern))
 	}
-	return &Policy{parts: handle.Of(z), text: string(text), version: "pv-" + hex.EncodeToString(hash.Sum(nil)[:16])}, nil
+	p := &Policy{text: string(text), version: "pv-" + hex.EncodeToString(hash.Sum(nil)[:16])}
+	compiled.Set(p, b.Parts)
+	return p, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -18,7 +19,7 @@ import (
 func Removed(old, next *Policy) []string {
 	var removed []string
 	kept := next.inventory()
-	for name, had := range sorted(old.inventory()) {
+	for name, had := range check.Sorted(old.inventory()) {
 		has := kept[name]
 		for i := range had {
 			if i >= len(has) || has[i] < had[i] {

@@ -15,80 +15,72 @@ import (
 )
 
 // expected rejects a value of the wrong shape.
-func (l *loader) expected(what string, n *yaml.Node, at *place) {
-	l.reject(at, "%s must be %s, but is %s", label(at), what, yamltree.Describe(n))
+func expected(what string, n *yaml.Node, at *check.Place) {
+	at.Reject("%s must be %s, but is %s", at.Label(), what, yamltree.Describe(n))
 }
 
-// label names a place within its subject.
-func label(at *place) string {
-	if at.isItem {
-		return "each item of " + label(at.up)
-	}
-	return check.Clip(at.field, 80)
-}
-
-// text reads a scalar as it is spelt, whatever YAML would make of it.
-func (l *loader) text(n *yaml.Node, at *place) string {
+// readText reads a scalar as it is spelt, whatever YAML would make of it.
+func readText(n *yaml.Node, at *check.Place) string {
 	switch {
 	case yamltree.IsNull(n):
-		l.reject(at, "%s is empty", label(at))
+		at.Reject("%s is empty", at.Label())
 	case n.Kind != yaml.ScalarNode:
-		l.expected("text", n, at)
+		expected("text", n, at)
 	default:
 		return n.Value
 	}
 	return ""
 }
 
-func (l *loader) boolean(n *yaml.Node, at *place) bool {
+func readBool(n *yaml.Node, at *check.Place) bool {
 	switch strings.ToLower(n.Value) {
 	case "true", "yes", "on":
 		return true
 	case "false", "no", "off":
 	default:
-		l.expected("true or false", n, at)
+		expected("true or false", n, at)
 	}
 	return false
 }
 
-// limit reads a budget's limit: a number, which may stand in quotes, or an expression.
-func (l *loader) limit(n *yaml.Node, at *place) guards.Limit {
+// readLimit reads a budget's limit: a number, which may stand in quotes, or an expression.
+func readLimit(n *yaml.Node, at *check.Place) guards.Limit {
 	if number, ok := parseNumber(n.Value); ok {
 		return guards.Limit(number)
 	}
 	// Digits in groups, as in 1,000, are a slip of a number and no expression.
 	if strings.Trim(n.Value, "0123456789.,_' ") == "" || yamltree.IsNull(n) {
-		l.expected("a number such as 1000 or 12.50", n, at)
+		expected("a number such as 1000 or 12.50", n, at)
 	}
 	return guards.Limit(n.Value)
 }
 
-// jsonValue reads a param or an allowed value. Dates stay strings.
-func (l *loader) jsonValue(n *yaml.Node, at *place, depth int) any {
+// readValue reads a param or an allowed value. Dates stay strings.
+func readValue(n *yaml.Node, at *check.Place, depth int) any {
 	switch {
 	case n.Kind != yaml.ScalarNode && depth >= jsonvalue.MaxDepth:
-		l.reject(at, "the value is %v", jsonvalue.ErrTooDeep)
+		at.Reject("the value is %v", jsonvalue.ErrTooDeep)
 	case n.Kind == yaml.MappingNode:
 		object := map[string]any{}
 		for _, e := range entries(n) {
-			object[e.Key.Value] = l.jsonValue(e.Value, at.key(e.Key.Value), depth+1)
+			object[e.Key.Value] = readValue(e.Value, at.Key(e.Key.Value), depth+1)
 		}
 		return object
 	case n.Kind == yaml.SequenceNode:
 		list := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			list[i] = l.jsonValue(yamltree.Resolve(item), at.item(i), depth+1)
+			list[i] = readValue(yamltree.Resolve(item), at.Item(i), depth+1)
 		}
 		return list
 	case n.Tag == "!!bool":
 		return strings.EqualFold(n.Value, "true")
 	case !yamltree.IsNull(n):
-		return l.numberOrText(n, at)
+		return numberOrText(n, at)
 	}
 	return nil
 }
 
-func (l *loader) numberOrText(n *yaml.Node, at *place) any {
+func numberOrText(n *yaml.Node, at *check.Place) any {
 	if n.Style != 0 {
 		return n.Value
 	}
@@ -96,7 +88,7 @@ func (l *loader) numberOrText(n *yaml.Node, at *place) any {
 		return number
 	}
 	if n.Tag == "!!int" || n.Tag == "!!float" {
-		l.reject(at, "%s is not a plain number: write it without leading zeros, or in quotes if it is text", check.Quote(n.Value))
+		at.Reject("%s is not a plain number: write it without leading zeros, or in quotes if it is text", check.Quote(n.Value))
 	}
 	return n.Value
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rungs/rungs/internal/check"
 )
 
 const minTypoLength = 4
@@ -47,7 +49,7 @@ func (x *typoIndex) find(word string) string {
 	if x.stems == nil {
 		x.stems = newTypoIndex(x.eachStem)
 	}
-	if stem := x.stems.search(word); stem != "" && fold(stem) != fold(word) {
+	if stem := x.stems.search(word); stem != "" && check.Squash(stem) != check.Squash(word) {
 		return stem
 	}
 	return x.search(word)
@@ -93,7 +95,7 @@ func variants(name string) []string {
 	if len(name) > 80 {
 		return nil
 	}
-	name = fold(name)
+	name = check.Squash(name)
 	all := []string{name}
 	for i, r := range name {
 		if !unicode.IsDigit(r) && r != '*' {
@@ -106,7 +108,7 @@ func variants(name string) []string {
 // isTypo errs towards no, since a wrong yes keeps a policy from loading. Short
 // names are no typos, nor are those like get_user and set_user.
 func isTypo(word, name string) bool {
-	if word == name || max(len(word), len(name)) < minTypoLength || distance(fold(word), fold(name)) > 1 {
+	if word == name || max(len(word), len(name)) < minTypoLength || check.Distance(check.Squash(word), check.Squash(name)) > 1 {
 		return false
 	}
 	if len(word) != len(name) || strings.EqualFold(word, name) {
