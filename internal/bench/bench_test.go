@@ -3,7 +3,7 @@ package main
 import "testing"
 
 func TestAllEnginesGiveTheSameVerdicts(t *testing.T) {
-	for _, w := range []workload{scoped(10), scoped(100), scoped(1000), flat(100)} {
+	for _, w := range []workload{scoped(10), scoped(100), scoped(1000), flat(100), paired(100)} {
 		if _, err := deciders(w, requestCount); err != nil {
 			t.Error(err)
 		}
@@ -20,6 +20,7 @@ func TestAllEnginesGiveTheSameVerdicts(t *testing.T) {
 }
 
 func TestADecisionAllocatesLittle(t *testing.T) {
+	const maxAllocations = 20
 	decide, _ := rungsDeciders(scoped(100))
 	if got := allocations(decide); got > maxAllocations {
 		t.Errorf("a decision makes %.1f allocations, want at most %d", got, maxAllocations)
@@ -28,7 +29,7 @@ func TestADecisionAllocatesLittle(t *testing.T) {
 
 // BenchmarkRungs is for profiling; the program itself makes the comparisons.
 func BenchmarkRungs(b *testing.B) {
-	for _, w := range []workload{scoped(10), scoped(100), scoped(10_000), flat(100)} {
+	for _, w := range []workload{scoped(10), scoped(100), scoped(10_000), flat(100), paired(100)} {
 		for _, call := range []string{"Decide", "Preview"} {
 			b.Run(call+"/"+w.name, func(b *testing.B) {
 				decide, preview := rungsDeciders(w)

@@ -13,7 +13,7 @@ const casbinModel = `
 [request_definition]
 r = act, region, tier, role, amount, path, channel, text
 [policy_definition]
-p = act, region, tier, role, above, prefix, channels, needle, eft
+p = act, region, tier, role, above, prefix, part, channels, needle, eft
 [policy_effect]
 e = some(where (p.eft == allow)) && !some(where (p.eft == deny))
 [matchers]
@@ -21,6 +21,7 @@ m = r.act == p.act && r.region == p.region && r.tier == p.tier && r.role == p.ro
 
 const (
 	casbinScoped = "above(r.amount, p.above) && (p.prefix != '' && hasPrefix(r.path, p.prefix) || has(p.channels, r.channel))"
+	casbinPaired = "above(r.amount, p.above) && has(r.path, p.part)"
 	casbinFlat   = "has(r.text, p.needle)"
 )
 
@@ -28,6 +29,8 @@ func casbinDecider(w workload) decider {
 	matcher := casbinScoped
 	if w.rules[0].needle != "" {
 		matcher = casbinFlat
+	} else if w.rules[0].part != "" {
+		matcher = casbinPaired
 	}
 	enforcer := must(casbin.NewEnforcer(must(model.NewModelFromString(casbinModel + matcher))))
 	for name, test := range map[string]func(a, b string) bool{
@@ -41,7 +44,7 @@ func casbinDecider(w workload) decider {
 		if r.blocks {
 			effect = "deny"
 		}
-		must(enforcer.AddPolicy(r.action, r.region, r.tier, r.role, strconv.Itoa(r.above), r.prefix, strings.Join(r.channels, " "), r.needle, effect))
+		must(enforcer.AddPolicy(r.action, r.region, r.tier, r.role, strconv.Itoa(r.above), r.prefix, r.part, strings.Join(r.channels, " "), r.needle, effect))
 	}
 	var requests [][]any
 	for _, q := range w.requests {

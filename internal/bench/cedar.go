@@ -14,7 +14,9 @@ func cedarSource(w workload) []byte {
 		if r.blocks {
 			effect = "forbid"
 		}
-		when := r.condition(`context.text like "*%s*"`, "context.amount > %d && %s", `context.path like "%s*"`, "[%s].contains(context.channel)")
+		when := r.condition(dialect{
+			`context.text like "*%s*"`, "context.amount > %d && %s", `context.path like "%s*"`, `context.path like "*%s*"`, "[%s].contains(context.channel)",
+		})
 		fmt.Fprintf(&b, "%s(principal in Role::%q, action == Action::%q, resource) when { context.region == %q && context.tier == %q && %s };\n",
 			effect, r.role, r.action, r.region, r.tier, when)
 	}

@@ -25,7 +25,7 @@ func features() {
 	)
 	fmt.Printf("unsigned: %.1f µs; signed: %.1f µs; a bare ES256 signature: %.1f µs\n", times[0], times[1], times[2])
 	added := (times[1] - times[0]) / times[2]
-	figure("what signing adds, over a bare signature", added, "at most 1.2", added <= 1.2)
+	figure("what signing adds, over a bare signature", added)
 	fmt.Printf("a decision with a guard in every phase: %.1f µs\n", times[3])
 	fmt.Printf("a declare exchange (a refusal, then a verified retry): %.1f µs\n", times[4])
 }

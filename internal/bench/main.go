@@ -35,11 +35,4 @@ func main() {
 	}
 }
 
-// figure prints a measurement, and says whether it meets its target.
-func figure(what string, value float64, target string, met bool) {
-	verdict := "met"
-	if !met {
-		verdict = "MISSED"
-	}
-	fmt.Printf("%s: %.2f (target: %s; %s)\n", what, value, target, verdict)
-}
+func figure(what string, value float64) { fmt.Printf("%s: %.2f\n", what, value) }

@@ -20,7 +20,7 @@ func opaSource(w workload) string {
 		if r.blocks {
 			effect = "forbid"
 		}
-		when := r.condition("contains(input.text, %q)", "input.amount > %d; %s", "startswith(input.path, %q)", "input.channel in {%s}")
+		when := r.condition(dialect{"contains(input.text, %q)", "input.amount > %d; %s", "startswith(input.path, %q)", "contains(input.path, %q)", "input.channel in {%s}"})
 		fmt.Fprintf(&b, "%s if { input.action == %q; input.region == %q; input.tier == %q; input.role == %q; %s }\n",
 			effect, r.action, r.region, r.tier, r.role, when)
 	}
@@ -37,12 +37,16 @@ func opaDeciders(w workload) (tuned, plain decider) {
 	ctx, query := context.Background(), loadOPA(opaSource(w))
 	var options [][]rego.EvalOption
 	for _, q := range w.requests {
-		input := must(ast.InterfaceToValue(map[string]any{
-			"action": q.action, "region": q.region, "tier": q.tier, "role": q.role,
-			"amount": q.amount, "path": q.path, "channel": q.channel, "text": q.text,
-		}))
+		input := must(ast.InterfaceToValue(opaInput(q)))
 		options = append(options, []rego.EvalOption{rego.EvalParsedInput(input), rego.EvalMetrics(metrics.NoOp())})
 	}
 	return func(i int) bool { return must(query.Eval(ctx, options[i]...)).Allowed() },
 		func(i int) bool { return must(query.Eval(ctx, options[i][:1]...)).Allowed() }
+}
+
+func opaInput(q request) map[string]any {
+	return map[string]any{
+		"action": q.action, "region": q.region, "tier": q.tier, "role": q.role,
+		"amount": q.amount, "path": q.path, "channel": q.channel, "text": q.text,
+	}
 }

@@ -24,7 +24,7 @@ func rungsSource(w workload) []byte {
 			severity = "hard_block"
 		}
 		fmt.Fprintf(&b, "      - {id: %s, statement: The %[1]s applies to this request., severity: %s, ", r.id, severity)
-		when := r.condition("args.text.contains(%q)", "args.amount > %d && %s", "args.path.startsWith(%q)", "args.channel in [%s]")
+		when := r.condition(dialect{"args.text.contains(%q)", "args.amount > %d && %s", "args.path.startsWith(%q)", "args.path.contains(%q)", "args.channel in [%s]"})
 		fmt.Fprintf(&b, "actions: [%s], targets: [%s], scope: {region: %s, tier: %s}, when: '%s'}\n", r.action, r.role, r.region, r.tier, when)
 	}
 	return []byte(b.String())

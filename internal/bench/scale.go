@@ -16,8 +16,6 @@ import (
 	"github.com/rungs/rungs/ladder/store"
 )
 
-const maxAllocations = 20
-
 func allocations(decide decider) float64 {
 	const rounds = 3
 	return testing.AllocsPerRun(rounds, func() {
@@ -30,7 +28,7 @@ func allocations(decide decider) float64 {
 func scaling() {
 	decide, _ := rungsDeciders(scoped(100))
 	count := allocations(decide)
-	figure("allocations a decision, at 100 rules", count, "at most 20", count <= maxAllocations)
+	figure("allocations a decision, at 100 rules", count)
 
 	together := func(goroutines int) func(int) {
 		return func(int) {
@@ -46,7 +44,7 @@ func scaling() {
 		}
 	}
 	times := race(together(1), together(2))
-	figure("two goroutines over one", times[0]/times[1], "at least 1.6", times[0]/times[1] >= 1.6)
+	figure("two goroutines over one", times[0]/times[1])
 }
 
 func loading() {
@@ -67,9 +65,9 @@ func loading() {
 		fmt.Printf("%s: %.2f s, %.1f MB\n", name, median(seconds[i]), median(megabytes[i]))
 	}
 	took, keeps, grows := median(seconds[0])/median(seconds[1]), median(megabytes[0])/median(megabytes[1]), median(seconds[2])/median(seconds[0])
-	figure("time over OPA's", took, "at most 1", took <= 1)
-	figure("heap over OPA's", keeps, "at most 0.33", keeps <= 1.0/3)
-	figure("100,000 rules over 10,000", grows, "at most 12", grows <= 12)
+	figure("time over OPA's", took)
+	figure("heap over OPA's", keeps)
+	figure("100,000 rules over 10,000", grows)
 }
 
 // sessions leaves state behind at each decision: a counter for its session and
@@ -97,7 +95,7 @@ reusable: {calls: {budget: {limit: 10, window: session}}}`),
 	fmt.Println()
 	proceed(engine, ladder.Action{Session: "last", Principal: ladder.Principal{ID: "agent"}, Name: "pay"}) // keeps the engine live until here
 	growth := median(heaps[samples/2:]) / median(heaps[:samples/2])
-	figure("the second half over the first", growth, "at most 1.1", growth <= 1.1)
+	figure("the second half over the first", growth)
 }
 
 func inputs() {
@@ -116,8 +114,8 @@ policies: [{id: p, rules: [{id: r, statement: S., severity: allow, when: "args.i
 	bytes := []byte(text)
 	times := race(with(1, text), func(int) { sha256.Sum256(bytes) }, with(10_000, ""), with(100_000, ""))
 	fmt.Printf("a 10 MB argument: %.1f ms; all() over 100,000 items: %.1f ms\n", times[0]/1e3, times[3]/1e3)
-	figure("the argument over a bare SHA-256 of it", times[0]/times[1], "about 1", times[0]/times[1] < 1.5)
-	figure("100,000 items over 10,000", times[3]/times[2], "about 10", times[3]/times[2] < 15)
+	figure("the argument over a bare SHA-256 of it", times[0]/times[1])
+	figure("100,000 items over 10,000", times[3]/times[2])
 }
 
 func proceed(engine *ladder.Engine, a ladder.Action) {

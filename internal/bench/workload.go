@@ -21,26 +21,30 @@ type workload struct {
 	requests []request
 }
 
-// A rule's condition is either a needle, or above and one of prefix and channels.
+// A rule's condition is either a needle, or above and one of prefix, part and channels.
 type rule struct {
 	id     string
 	blocks bool
 	target
-	above    int
-	prefix   string
-	channels []string
-	needle   string
+	above        int
+	prefix, part string
+	channels     []string
+	needle       string
 }
 
-// condition spells the rule's condition, given an engine's formats for its parts.
-func (r rule) condition(needle, aboveAnd, prefix, channels string) string {
+// A dialect has an engine's formats for the parts of a condition.
+type dialect struct{ needle, aboveAnd, prefix, part, channels string }
+
+func (r rule) condition(d dialect) string {
 	switch {
 	case r.needle != "":
-		return fmt.Sprintf(needle, r.needle)
+		return fmt.Sprintf(d.needle, r.needle)
 	case r.prefix != "":
-		return fmt.Sprintf(aboveAnd, r.above, fmt.Sprintf(prefix, r.prefix))
+		return fmt.Sprintf(d.aboveAnd, r.above, fmt.Sprintf(d.prefix, r.prefix))
+	case r.part != "":
+		return fmt.Sprintf(d.aboveAnd, r.above, fmt.Sprintf(d.part, r.part))
 	}
-	return fmt.Sprintf(aboveAnd, r.above, fmt.Sprintf(channels, `"`+strings.Join(r.channels, `", "`)+`"`))
+	return fmt.Sprintf(d.aboveAnd, r.above, fmt.Sprintf(d.channels, `"`+strings.Join(r.channels, `", "`)+`"`))
 }
 
 type target struct{ action, region, tier, role string }
@@ -108,10 +112,29 @@ func flat(size int) workload {
 	return w
 }
 
+// paired has rules that all apply, each with a threshold and a part of the path.
+func paired(size int) workload {
+	r := rand.New(rand.NewPCG(3, uint64(size)))
+	w := workload{name: fmt.Sprint("paired ", size)}
+	all := randomTarget(r)
+	for i := range size {
+		w.rules = append(w.rules, rule{id: fmt.Sprint("rule-", i), blocks: i%5 == 4, target: all, above: r.IntN(5000), part: fmt.Sprintf("/folder%d/", i)})
+	}
+	for i := range requestCount {
+		folder := "/other/"
+		if i%5 != 0 {
+			folder = w.rules[r.IntN(size)].part
+		}
+		w.requests = append(w.requests, request{target: all, user: pick(r, "user", 200), amount: r.IntN(10_000), path: "/data" + folder + pick(r, "file", 1000)})
+	}
+	return w
+}
+
 // allows is the verdict that every engine must give.
 func (w workload) allows(q request) (allowed bool) {
 	for _, r := range w.rules {
-		fires := q.amount > r.above && (r.prefix != "" && strings.HasPrefix(q.path, r.prefix) || slices.Contains(r.channels, q.channel))
+		fires := q.amount > r.above && (r.prefix != "" && strings.HasPrefix(q.path, r.prefix) ||
+			r.part != "" && strings.Contains(q.path, r.part) || slices.Contains(r.channels, q.channel))
 		if r.needle != "" {
 			fires = strings.Contains(q.text, r.needle)
 		}
