@@ -9,6 +9,7 @@ import (
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/internal/star"
 )
 
 // perOf returns the value of a budget's per in one spelling, so that no other
@@ -18,7 +19,11 @@ func perOf(x *expr.Expr, in *expr.Input) (per any, aliases []any, doubt *expr.Do
 	if doubt != nil {
 		return nil, nil, doubt
 	}
-	per = numbersAsText(read)
+	action := ""
+	if x.Reads("action", "") {
+		action = in.Action.Name
+	}
+	per = oneSpelling(read, action)
 	known := func(spelt any) {
 		same := func(other any) bool { return jsonvalue.Sum(nil, other) == jsonvalue.Sum(nil, spelt) }
 		if spelt != nil && !reflect.DeepEqual(spelt, per) && !slices.ContainsFunc(aliases, same) {
@@ -27,25 +32,30 @@ func perOf(x *expr.Expr, in *expr.Input) (per any, aliases []any, doubt *expr.Do
 	}
 	known(read)
 	known(asGiven(x, in))
-	if text, isText := read.(string); isText && jsonvalue.IsNumber(json.Number(text)) && numbersAsText(json.Number(text)) == text {
+	if text, isText := read.(string); isText && jsonvalue.IsNumber(json.Number(text)) && oneSpelling(json.Number(text), "") == text {
 		known(json.Number(text))
 	}
 	return per, aliases, nil
 }
 
-// numbersAsText makes 42 and "42" one value, at any depth.
-func numbersAsText(value any) any {
+// oneSpelling makes 42 and "42" one value, at any depth, and folds the action's
+// name if it is given.
+func oneSpelling(value any, action string) any {
 	switch v := value.(type) {
+	case string:
+		if action != "" {
+			return strings.ReplaceAll(v, action, star.Fold(action))
+		}
 	case []any:
 		items := make([]any, len(v))
 		for i, item := range v {
-			items[i] = numbersAsText(item)
+			items[i] = oneSpelling(item, action)
 		}
 		return items
 	case map[string]any:
 		entries := make(map[string]any, len(v))
 		for key, item := range v {
-			entries[key] = numbersAsText(item)
+			entries[key] = oneSpelling(item, action)
 		}
 		return entries
 	}
