@@ -26,7 +26,10 @@ type hostCalls struct {
 
 // A hostCall names a function and, where it may be asked about more than one
 // thing, what about.
-type hostCall struct{ kind, name, about string }
+type hostCall struct {
+	kind, name, about string
+	early             bool
+}
 
 type hostResult struct {
 	value any

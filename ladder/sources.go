@@ -48,10 +48,16 @@ func (h *factHost) source(name string) source {
 	return source{fetch: h.host.resolver.fact((*attempt)(h).needs(nil, []string{"facts." + name}, "")[0])}
 }
 
+// call keeps apart what a source says before the updates, which only a question
+// or an update's own condition can need, and what it says of the final action.
+func (h *factHost) call(name, key string) hostCall {
+	return hostCall{kind: "fact", name: name, about: key, early: len(h.guards.Pending) > 0}
+}
+
 func (h *factHost) Keyed(name string) bool { return h.engine.sources[name].keyed }
 
 func (h *factHost) Fetch(name, key string) (any, *expr.Doubt) {
-	s, call := h.source(name), hostCall{"fact", name, key}
+	s, call := h.source(name), h.call(name, key)
 	_, fetched := h.host.results[call]
 	switch {
 	case s.fetch == nil:
@@ -80,7 +86,7 @@ func (h *factHost) Fetch(name, key string) (any, *expr.Doubt) {
 func (h *factHost) unfetched() (names []string) {
 	for name, shape := range h.in.FactShapes {
 		s := h.source(name)
-		result, asked := h.host.results[hostCall{"fact", name, ""}]
+		result, asked := h.host.results[h.call(name, "")]
 		failed := result.err != nil || result.value != nil && !shape.Fits(result.value)
 		if s.fetch != nil && h.action.Facts[name] == nil && (s.keyed || !asked || failed) {
 			names = append(names, name)

@@ -8,10 +8,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rungs/rungs/declare"
+	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
-	"github.com/rungs/rungs/internal/handle"
 	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/record"
 )
 
@@ -23,7 +24,7 @@ func fenced(reply string) string { return strings.ReplaceAll(reply, "'''", "```"
 // firstTurn has three questions of fact open, and one of meaning.
 func firstTurn(t *testing.T) (*facts.Facts, facts.Turn) {
 	t.Helper()
-	set, err := declare.New(declare.Spec{Facts: map[string]declare.Fact{
+	p, err := policy.New(policy.Document{Zone: "z", Facts: map[string]declare.Fact{
 		"ok":   {Type: record.TypeBool, Ask: "Is it approved?"},
 		"env":  {Type: record.TypeString, Values: []any{"staging", "no"}, Ask: "Where does it run?"},
 		"note": {Type: record.TypeText, Ask: "Why?"},
@@ -31,7 +32,7 @@ func firstTurn(t *testing.T) (*facts.Facts, facts.Turn) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return handle.Get(set), facts.Turn{
+	return compiled.Of(p).Facts, facts.Turn{
 		Evidence: func(string) any { return nil },
 		Open: []*rules.Finding{
 			{Rule: &rules.Entry{ID: "change", Statement: "Changes are approved."}, Doubt: &expr.Doubt{Questions: []string{"ok", "env", "note"}}},

@@ -62,7 +62,9 @@ func (f *Finding) Try(in expr.Input) (bool, *expr.Doubt) {
 	in.Effect = &f.On(in.Effects)[0]
 	var rows []match
 	for i := range f.Rule.rows {
-		rows = append(rows, match{&f.Rule.rows[i], f.Rule.rows[i].inScope(in.Action.Scope)})
+		if scope := f.Rule.rows[i].inScope(in.Action.Scope); !scope.False() {
+			rows = append(rows, match{&f.Rule.rows[i], scope})
+		}
 	}
 	result := f.Rule.judge(rows, &in)
 	return result.True, result.Doubt

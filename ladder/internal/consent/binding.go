@@ -67,16 +67,19 @@ func withoutNulls(values map[string]any) map[string]any {
 	return values
 }
 
-// isFor reports whether the verdict binds an attempt. A value that has gone
-// missing since, as when its source fails, voids an approval but not a denial.
+// isFor reports whether the verdict binds an attempt. A value that comes or goes,
+// as when its source fails, voids an approval but not a denial.
 func (v *Verdict) isFor(b Binding) bool {
-	if v.Final != "" {
+	switch {
+	case v.Final != "":
 		return v.Final == b.Values[finalPath]
+	case v.Consent.Approved:
+		return maps.Equal(v.Binding.Values, b.Values)
 	}
 	for path, digest := range b.Values {
-		if v.Binding.Values[path] != digest {
+		if denied, bound := v.Binding.Values[path]; bound && denied != digest {
 			return false
 		}
 	}
-	return !v.Consent.Approved || len(b.Values) == len(v.Binding.Values)
+	return true
 }
