@@ -75,7 +75,7 @@ func TestAFactIsFetchedOnceWhenItIsRead(t *testing.T) {
 		for _, way := range []string{"WithFact", "Resolve"} {
 			t.Run(way+" "+tc.condition, func(t *testing.T) {
 				fetches := 0
-				fetch := func() (any, error) { fetches++; return tc.order, nil }
+				fetch := func() any { fetches++; return tc.order }
 				var (
 					engine *ladder.Engine
 					d      ladder.Decision
@@ -84,9 +84,9 @@ func TestAFactIsFetchedOnceWhenItIsRead(t *testing.T) {
 				buy, policy := action("buy", object{"n": 1}), blockingOn(tc.condition, tc.how)
 				if way == "Resolve" {
 					engine = newEngine(t, policy)
-					d, err = engine.Resolve(t.Context(), buy, func(context.Context, ladder.Need) (any, error) { return fetch() })
+					d, err = engine.Resolve(t.Context(), buy, func(context.Context, ladder.Need) (any, error) { return fetch(), nil })
 				} else {
-					engine = newEngine(t, policy, ladder.WithFact("order", func(context.Context, ladder.Call) (any, error) { return fetch() }))
+					engine = newEngine(t, policy, ladder.WithFact("order", func(context.Context, ladder.Call) (any, error) { return fetch(), nil }))
 					d, err = engine.Decide(t.Context(), buy)
 				}
 				if err != nil || summary(d) != tc.want || fetches != tc.fetches || decisionsIn(t, engine) != 1 {

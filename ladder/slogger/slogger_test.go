@@ -34,7 +34,7 @@ func ExampleListener() {
 		log.Fatal(err)
 	}
 	ctx := context.Background()
-	defer engine.Flush(ctx) //nolint:errcheck // the context never ends
+	defer engine.Flush(ctx)
 
 	refund := ladder.Action{Principal: ladder.Principal{ID: "agent-7"}, Name: "refund", Args: map[string]any{"amount": 300}}
 	if _, err := engine.Decide(ctx, refund); err != nil {
