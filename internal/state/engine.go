@@ -29,6 +29,12 @@ func Home(name string) string {
 	return filepath.Join(home, ".rungs", name)
 }
 
+// ProxyStore returns the address of the MCP proxy's default store.
+func ProxyStore() (string, error) {
+	folder, err := os.UserConfigDir()
+	return "sqlite:" + filepath.Join(folder, "rungs", "mcp.db"), err
+}
+
 // A Config says where an engine's state is, and what it is given.
 type Config struct {
 	// Store is sqlite:PATH or postgres://...
@@ -53,6 +59,16 @@ type Engine struct {
 	Store      *Store
 	DigestKey  []byte
 	SigningKey *ecdsa.PrivateKey
+	options    []ladder.Option
+}
+
+// Twin returns another engine on the same store, keys and policy. A swap on
+// one of them leaves the other as it is.
+func (e *Engine) Twin() (*Engine, error) {
+	twin := *e
+	var err error
+	twin.Engine, err = ladder.New(e.Policy(), e.options...)
+	return &twin, err
 }
 
 // Start opens the store and the keys, and puts the policy in force on them.
@@ -83,7 +99,9 @@ func (e *Engine) start(policy *ladder.Policy, c Config, options []ladder.Option)
 	if c.Classify {
 		options = append(options, ladder.WithClassifier(classify.New()))
 	}
-	e.Engine, err = ladder.New(policy, append(options, ladder.WithStore(e.Store), ladder.WithDigestKey(e.DigestKey))...)
+	options = append(options, ladder.WithStore(e.Store), ladder.WithDigestKey(e.DigestKey))
+	e.options = options
+	e.Engine, err = ladder.New(policy, options...)
 	if err != nil {
 		return fmt.Errorf("%w\nThis program has no check, update or smart functions, and a server has an Observer only with -observe", err)
 	}

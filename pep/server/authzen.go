@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"mime"
 	"net/http"
 
@@ -54,34 +53,25 @@ var semantics = map[string]func(decision bool) bool{
 	"permit_on_first_permit": func(decision bool) bool { return decision },
 }
 
-func readAuthZEN(r *http.Request, body []byte, into any) error {
-	if media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); media != "application/json" {
+func (c *call) readAuthZEN(into any) error {
+	if media, _, _ := mime.ParseMediaType(c.Header.Get("Content-Type")); media != "application/json" {
 		return failf(http.StatusBadRequest, "the Content-Type must be application/json")
 	}
-	if err := exactjson.DecodeKnown(body, into); err != nil {
+	if err := exactjson.DecodeKnown(c.body, into); err != nil {
 		return badRequest(err)
 	}
 	return nil
 }
 
-func (s *Server) evaluation(r *http.Request, body []byte) (any, error) {
+func (c *call) evaluation() (any, error) {
 	var q question
-	if err := readAuthZEN(r, body, &q); err != nil {
+	if err := c.readAuthZEN(&q); err != nil {
 		return nil, err
 	}
-	return s.evaluateOne(r.Context(), q)
+	return unless(c.evaluate(q))
 }
 
-func (s *Server) evaluateOne(ctx context.Context, q question) (any, error) {
-	if lacking := q.lacks(); lacking != "" {
-		return nil, failf(http.StatusBadRequest, "%s is required", lacking)
-	}
-	s.current.RLock()
-	defer s.current.RUnlock()
-	return unless(s.evaluate(ctx, q))
-}
-
-func (s *Server) evaluations(r *http.Request, body []byte) (any, error) {
+func (c *call) evaluations() (any, error) {
 	var batch struct {
 		question
 		Evaluations []question `json:"evaluations"`
@@ -89,7 +79,7 @@ func (s *Server) evaluations(r *http.Request, body []byte) (any, error) {
 			Semantic string `json:"evaluations_semantic"`
 		} `json:"options"`
 	}
-	if err := readAuthZEN(r, body, &batch); err != nil {
+	if err := c.readAuthZEN(&batch); err != nil {
 		return nil, err
 	}
 	ends, known := semantics[batch.Options.Semantic]
@@ -97,27 +87,22 @@ func (s *Server) evaluations(r *http.Request, body []byte) (any, error) {
 	case !known:
 		return nil, failf(http.StatusBadRequest, "evaluations_semantic must be execute_all, deny_on_first_deny or permit_on_first_permit")
 	case len(batch.Evaluations) == 0:
-		return s.evaluateOne(r.Context(), batch.question)
+		return unless(c.evaluate(batch.question))
 	case len(batch.Evaluations) > maxEvaluations:
 		return nil, failf(http.StatusBadRequest, "there are more evaluations than the limit of %d", maxEvaluations)
 	}
 	for i, q := range batch.Evaluations {
 		batch.Evaluations[i] = q.or(batch.question)
-		if lacking := batch.Evaluations[i].lacks(); lacking != "" {
-			return nil, failf(http.StatusBadRequest, "evaluations[%d]: %s is required", i, lacking)
-		}
 	}
-	results, err := s.evaluateEach(r.Context(), batch.Evaluations, ends)
+	results, err := c.evaluateEach(batch.Evaluations, ends)
 	return unless(map[string][]evaluated{"evaluations": results}, err)
 }
 
 // evaluateEach makes one question's fault a denial of that question. The
 // server's own failure fails the batch.
-func (s *Server) evaluateEach(ctx context.Context, questions []question, ends func(bool) bool) (results []evaluated, _ error) {
-	s.current.RLock()
-	defer s.current.RUnlock()
+func (c *call) evaluateEach(questions []question, ends func(bool) bool) (results []evaluated, _ error) {
 	for _, q := range questions {
-		result, err := s.evaluate(ctx, q)
+		result, err := c.evaluate(q)
 		if status, message := describe(err); status >= http.StatusInternalServerError {
 			return nil, err
 		} else if err != nil {
@@ -131,16 +116,18 @@ func (s *Server) evaluateEach(ctx context.Context, questions []question, ends fu
 	return results, nil
 }
 
-// evaluate needs s.current to be held.
-func (s *Server) evaluate(ctx context.Context, q question) (evaluated, error) {
-	action, err := q.actionUnder(s.engine.Policy())
+func (c *call) evaluate(q question) (evaluated, error) {
+	if lacking := q.lacks(); lacking != "" {
+		return evaluated{}, failf(http.StatusBadRequest, "%s is required", lacking)
+	}
+	action, err := q.actionUnder(c.engine.Policy())
 	if err != nil {
 		return evaluated{}, badRequest(err)
 	}
-	if err := s.directory.complete(&action.Principal); err != nil {
-		return evaluated{}, err
+	if err := c.people.Complete(&action.Principal); err != nil {
+		return evaluated{}, badRequest(err)
 	}
-	d, err := s.engine.Preview(ctx, action)
+	d, err := c.engine.Preview(c.Context(), action)
 	if err != nil {
 		return evaluated{}, err
 	}
@@ -154,7 +141,7 @@ func (s *Server) evaluate(ctx context.Context, q question) (evaluated, error) {
 		why.Reason = "A person must approve it. Ask at /v1/resolve, which opens a review."
 	case len(d.Questions) > 0:
 		why.Reason = "The policy asks: " + d.Questions[0].Text
-	case d.Verdict == ladder.Allowed && compiled.Of(s.engine.Policy()).Guards.Plan(&action, nil).Budgeted():
+	case d.Verdict == ladder.Allowed && compiled.Of(c.engine.Policy()).Guards.Plan(&action, nil).Budgeted():
 		// Nothing here charges it, so it would never run out.
 		why.Verdict, why.Reason = ladder.Blocked, "It is under a budget, which only /v1/resolve or /v1/check can charge."
 	case d.Verdict == ladder.Allowed:

@@ -185,7 +185,10 @@ func TestBatches(t *testing.T) {
 		}
 	}
 	c.call("POST "+evaluationsPath, with(defaults, `"options": {"evaluations_semantic": "all"}`)).is(400, "execute_all")
-	c.call("POST "+evaluationsPath, `{"evaluations": [`+defaults+`, {}]}`).is(400, "evaluations[1]: subject is required")
+	if got := c.batch(`{"evaluations": [`+defaults+`, {}, `+defaults+`]}`, `"status":400,"message":"subject is required"`); !slices.Equal(got, []bool{true, false, true}) {
+		t.Errorf("with an evaluation that lacks its keys: %v", got)
+	}
+	c.call("POST "+evaluationsPath, `{"evaluations": []}`).is(400, "subject is required")
 	c.call("POST "+evaluationsPath, with(defaults, `"evaluations": [{}`+strings.Repeat(",{}", maxEvaluations)+`]`)).is(400, "limit")
 }
 

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/state"
+	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/record"
 )
 
@@ -23,7 +25,8 @@ type Config struct {
 	Policy, Directory string
 	// Store is sqlite:PATH or postgres://...
 	Store string
-	// Token admits callers, and ReviewerToken reviewers.
+	// Token admits callers. ReviewerToken admits a service that relays the answers
+	// of reviewers; those who have tokens of their own are in the Directory.
 	Token, ReviewerToken string
 	// Listen, URL and the two TLS files are for [Server.Serve].
 	Listen, URL, TLSCert, TLSKey string
@@ -37,6 +40,14 @@ type Config struct {
 	Home string
 	// Retain is how long Serve keeps records. Zero is for ever.
 	Retain time.Duration
+	// Webhook is a URL that is told when a review opens or closes, in messages
+	// that are signed with WebhookSecret.
+	Webhook, WebhookSecret string
+
+	// Options are given to the engine, for listeners, and Wrap is put around the
+	// routes. Neither has a flag. A policy may still name no host function.
+	Options []ladder.Option
+	Wrap    func(http.Handler) http.Handler
 }
 
 func (c Config) check() error {
@@ -47,6 +58,8 @@ func (c Config) check() error {
 		return errors.New("-url must be a scheme and a host alone, such as https://pdp.example.com")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("-tls-cert and -tls-key go together")
+	case c.Webhook != "" && c.WebhookSecret == "":
+		return errors.New("-webhook needs RUNGS_WEBHOOK_SECRET: make one with `echo whsec_$(openssl rand -base64 32)`")
 	case c.Retain < 0:
 		return errors.New("-retain cannot be negative")
 	}

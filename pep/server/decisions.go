@@ -6,8 +6,8 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/rungs/rungs/internal/exactjson"
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
 
@@ -20,39 +20,39 @@ type decided struct {
 // accepted is the body of a change that has nothing to return.
 var accepted = struct{}{}
 
-func (s *Server) decideBy(decide func(context.Context, ladder.Action) (ladder.Decision, error)) handler {
-	return func(r *http.Request, body []byte) (any, error) {
+func decideBy(decide func(*ladder.Engine, context.Context, ladder.Action) (ladder.Decision, error)) handler {
+	return func(c *call) (any, error) {
 		var action ladder.Action
-		err := action.UnmarshalJSON(body)
-		s.current.RLock()
-		defer s.current.RUnlock()
-		if err := cmp.Or(err, s.directory.complete(&action.Principal)); err != nil {
+		err := action.UnmarshalJSON(c.body)
+		if err := cmp.Or(err, c.people.Complete(&action.Principal)); err != nil {
 			refusal := record.Outcome{Verdict: ladder.Blocked, Next: ladder.Refuse, Reason: err.Error(), Rung: record.RungRule}
 			return decided{ladder.Decision{Outcome: refusal}, err.Error()}, badRequest(err)
 		}
-		decision, err := decide(r.Context(), action)
+		decision, err := decide(c.engine.Engine, c.Context(), action)
+		c.server.health.note(c.Context(), err)
 		_, message := describe(err)
 		return decided{decision, message}, err
 	}
 }
 
-func (s *Server) report(r *http.Request, body []byte) (any, error) {
+func (c *call) report() (any, error) {
 	var report ladder.Report
-	if err := exactjson.Decode(body, &report); err != nil {
-		return nil, badRequest(err)
-	}
-	return unless(accepted, s.engine.Report(r.Context(), report))
-}
-
-func (s *Server) consultation(r *http.Request, _ []byte) (any, error) {
-	return unless(s.engine.Record(r.Context(), r.PathValue("id")))
-}
-
-func (s *Server) health(r *http.Request, _ []byte) (any, error) {
-	if _, err := s.engine.Record(r.Context(), "health"); err != nil && !errors.Is(err, ladder.ErrNotFound) {
+	if err := c.read(&report); err != nil {
 		return nil, err
 	}
-	return map[string]string{"status": "ok"}, nil
+	return unless(accepted, c.engine.Report(c.Context(), report))
+}
+
+func (c *call) consultation() (any, error) {
+	return unless(c.engine.Record(c.Context(), c.PathValue("id")))
+}
+
+func (c *call) checkpoint() (any, error) {
+	checkpoint, err := c.engine.Checkpoint(c.Context())
+	if errors.Is(err, store.ErrDamaged) {
+		return nil, failure{http.StatusInternalServerError, err}
+	}
+	return unless(checkpoint, err)
 }
 
 // unless returns the body, unless there is an error.
@@ -66,12 +66,14 @@ func unless[T any](body T, err error) (any, error) {
 // listOf makes an empty list [] in JSON, and not null.
 func listOf[T any](list []T) []T { return append([]T{}, list...) }
 
-func listBy(list func(context.Context, ladder.Query) (ladder.Page, error)) handler {
-	return func(r *http.Request, _ []byte) (any, error) {
+func listBy(list func(*ladder.Engine, context.Context, ladder.Query) (ladder.Page, error)) handler {
+	return func(c *call) (any, error) {
 		var q ladder.Query
-		err := readQuery(r, map[string]parser{
+		err := readQuery(c.Request, map[string]parser{
 			"principal": text(&q.Principal),
 			"action":    text(&q.Action),
+			"session":   text(&q.Session),
+			"resource":  text(&q.Resource),
 			"rule":      text(&q.Rule),
 			"flag":      text(&q.Flag),
 			"cursor":    text(&q.Cursor),
@@ -84,7 +86,7 @@ func listBy(list func(context.Context, ladder.Query) (ladder.Page, error)) handl
 		if err != nil {
 			return nil, err
 		}
-		page, err := list(r.Context(), q)
+		page, err := list(c.engine.Engine, c.Context(), q)
 		page.Records = listOf(page.Records)
 		return unless(page, err)
 	}

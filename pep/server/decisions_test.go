@@ -21,7 +21,7 @@ func TestAVerdictIsSignedAndKeepsEveryDigit(t *testing.T) {
 		t.Errorf("the arguments came back as %v", d.Args)
 	}
 
-	key, err := state.ReadDigestKey(c.server.engine.Store.Path + ".digest-key")
+	key, err := state.ReadDigestKey(c.server.current.Load().engine.Store.Path + ".digest-key")
 	check(t, err)
 	verifier, err := record.NewVerifier([]byte(c.send("", "GET /.well-known/jwks.json", "").is(200).body), record.WithDigestKey(key))
 	check(t, err)
@@ -110,7 +110,7 @@ func TestConsultationsAreFilteredAndPaged(t *testing.T) {
 func TestWithADeadStoreNothingProceeds(t *testing.T) {
 	c := startShop(t)
 	c.send("", "GET /healthz", "").is(200, "ok")
-	check(t, c.server.engine.Store.Close())
+	check(t, c.server.current.Load().engine.Store.Close())
 	for _, route := range []string{"POST /v1/resolve", "POST /v1/check"} {
 		d := parse[ladder.Decision](c.call(route, action("a", `{}`)).is(503))
 		wantNext(t, d, "refuse")

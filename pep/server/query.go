@@ -66,6 +66,16 @@ func instant(into *time.Time) parser {
 	}
 }
 
+func waitTime(into *time.Duration) parser {
+	return func(value string) (err error) {
+		*into, err = time.ParseDuration(value)
+		if err != nil || *into < 0 || *into > maxWait {
+			return fmt.Errorf("a time of at most %v, such as 20s", maxWait)
+		}
+		return nil
+	}
+}
+
 func pageSize(into *int) parser {
 	return func(value string) (err error) {
 		*into, err = strconv.Atoi(value)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/directory"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -65,7 +66,7 @@ func (q question) lacks() string {
 // actionUnder passes on only the facts and the scope that the policy declares.
 // The engine refuses any others, and AuthZEN's callers may send what they like.
 func (q question) actionUnder(policy *ladder.Policy) (ladder.Action, error) {
-	principal, err := principalOf(q.Subject.principalID(), q.Subject.Properties)
+	principal, err := directory.Principal(q.Subject.principalID(), q.Subject.Properties)
 	if err != nil {
 		return ladder.Action{}, fmt.Errorf("subject.properties.%w", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 )
 
@@ -14,7 +15,7 @@ const (
 	readTime = 30 * time.Second
 )
 
-// Serve listens as the Config says, and removes old records. When ctx ends it
+// Serve listens as the Config says, and runs [Server.Background]. When ctx ends it
 // takes no more requests, and gives those that have begun 20 seconds to finish.
 func (s *Server) Serve(ctx context.Context) error {
 	listener, base, err := s.config.openListener(s.log)
@@ -30,12 +31,16 @@ func (s *Server) Serve(ctx context.Context) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
+	web.RegisterOnShutdown(s.endWaits)
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
-	go s.sweepHourly(ctx)
-	s.log.Info("listening", "address", listener.Addr().String(), "zone", s.engine.Policy().Zone(), "policy", s.engine.Policy().Version())
+	var chores sync.WaitGroup
+	chores.Go(func() { s.Background(ctx, base) })
+	defer chores.Wait()
+	defer stop()
+	policy := s.current.Load().engine.Policy()
+	s.log.Info("listening", "address", listener.Addr().String(), "zone", policy.Zone(), "policy", policy.Version(), "page", base+"/")
 	select {
 	case err := <-failed:
 		return err
@@ -52,9 +57,21 @@ func (s *Server) Serve(ctx context.Context) error {
 	return nil
 }
 
+// Background removes old records and delivers webhooks until ctx ends. It is for
+// those who mount [Server.Handler], and takes the same base.
+func (s *Server) Background(ctx context.Context, base string) {
+	var chores sync.WaitGroup
+	chores.Go(func() { s.sweepHourly(ctx) })
+	if s.webhook != nil {
+		engine := s.current.Load().engine
+		chores.Go(func() { s.webhook.Run(ctx, engine.Engine, engine.Store, base) })
+	}
+	chores.Wait()
+}
+
 func (s *Server) sweepHourly(ctx context.Context) {
 	for s.config.Retain > 0 && ctx.Err() == nil {
-		if err := s.engine.Sweep(ctx, time.Now().Add(-s.config.Retain)); err != nil && ctx.Err() == nil {
+		if err := s.current.Load().engine.Sweep(ctx, time.Now().Add(-s.config.Retain)); err != nil && ctx.Err() == nil {
 			s.log.Error("cannot remove old records", "error", err)
 		}
 		select {

@@ -67,8 +67,8 @@ func TestKeysAndStateSurviveARestartAndARotation(t *testing.T) {
 	config := configFor(t, shop)
 	before := start(t, config)
 	held, old := before.resolve("refund", `{"amount": 300}`), before.send("", "GET /.well-known/jwks.json", "").body
-	path := before.server.engine.Store.Path
-	check(t, before.server.engine.Store.Close())
+	path := before.server.current.Load().engine.Store.Path
+	check(t, before.server.current.Load().engine.Store.Close())
 
 	after := start(t, config)
 	after.send("", "GET /.well-known/jwks.json", "").is(200, old)
@@ -101,7 +101,7 @@ func TestReplicasOnPostgreSQLActAsOne(t *testing.T) {
 		t.Skip("PostgreSQL is not tested: RUNGS_POSTGRES is not set")
 	}
 	config := configFor(t, strings.Replace(shop, "zone: shop", "zone: shop-"+strings.ToLower(rand.Text()), 1))
-	keys := start(t, config).server.engine.Store.Path
+	keys := start(t, config).server.current.Load().engine.Store.Path
 	config.Store = address
 	if _, err := Open(t.Context(), config, silent); err == nil || !strings.Contains(err.Error(), "-digest-key") {
 		t.Errorf("without keys: %v", err)
