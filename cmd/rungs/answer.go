@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/user"
-	"slices"
 	"strconv"
 
 	"github.com/rungs/rungs/ladder"
@@ -22,14 +23,32 @@ var answerCommand = command{
 		flags.StringVar(&a.Reason, "reason", "", "`why`, for the journal and, with a denial, for the agent")
 		flags.StringVar((*string)(&a.Reach), "reach", "", "the `actions` that the answer is for: once, similar or zone (default: once for an action that waits under the Ask behaviour hold, and else similar)")
 		flags.DurationVar(&a.For, "for", 0, "how long a standing answer lasts (default 720h)")
-		return onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, operands []string) error {
+		return onStores(flags, func(ctx context.Context, c *console, s *stores, operands []string) error {
 			if len(operands) != 2 || operands[1] != "approve" && operands[1] != "deny" {
 				return usageError("give a review's id, and then approve or deny")
 			}
 			a.Approve = operands[1] == "approve"
+			engine, err := engineWith(ctx, s, operands[0])
+			if err != nil {
+				return err
+			}
 			return answer(ctx, c, engine, operands[0], a)
 		})
 	},
+}
+
+func engineWith(ctx context.Context, s *stores, review string) (*ladder.Engine, error) {
+	zones, fault := s.zones(ctx)
+	for _, zone := range zones {
+		_, err := zone.Engine.Review(ctx, review)
+		if err == nil {
+			return zone.Engine, nil
+		}
+		if !errors.Is(err, ladder.ErrNotFound) {
+			fault = errors.Join(fault, err)
+		}
+	}
+	return nil, cmp.Or(fault, fmt.Errorf("%s: %w", review, ladder.ErrReviewClosed))
 }
 
 func answer(ctx context.Context, c *console, engine *ladder.Engine, id string, a ladder.Answer) error {
@@ -40,10 +59,10 @@ func answer(ctx context.Context, c *console, engine *ladder.Engine, id string, a
 		c.say("Denied.")
 		return nil
 	}
-	waiting, err := engine.Reviews(ctx, "")
-	if at := slices.IndexFunc(waiting, func(r ladder.Review) bool { return r.ID == id }); at >= 0 {
+	r, err := engine.Review(ctx, id)
+	if r.Status == ladder.ReviewOpen {
 		c.say("Approved, but the review is still open.")
-		showAwaited(c, waiting[at])
+		showAwaited(c, r)
 	} else if err == nil {
 		c.say("Approved. Tell the agent to retry.")
 	}

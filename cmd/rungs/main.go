@@ -48,7 +48,7 @@ func commands() []command {
 	return []command{
 		initCommand, lintCommand, testCommand, decideCommand,
 		hookCommand, settingsCommand, mcpCommand, serveCommand,
-		reviewsCommand, answerCommand, overrideCommand, journalCommand,
+		inboxCommand, tokenCommand, reviewsCommand, answerCommand, overrideCommand, journalCommand,
 		explainCommand, verifyCommand, auditCommand, replayCommand, jwksCommand, rekeyCommand,
 		completionCommand(), versionCommand,
 	}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,35 +15,51 @@ import (
 
 var reviewsCommand = command{
 	name: "reviews", summary: "list the reviews that wait for a person",
-	help: "Reviews lists the open reviews of the policy's zone, each with all that an answer is bound to.",
+	help: "Reviews lists the open reviews, each with all that an answer is bound to. It looks in\nthe stores of the hook and the proxy, or in those that you name.",
 	define: func(flags *flag.FlagSet) runFunc {
 		role := flags.String("role", "", "list only the reviews that await this `role`")
 		asJSON := flags.Bool("json", false, "print one JSON object a line")
-		return onStore(flags, func(ctx context.Context, c *console, engine *ladder.Engine, _ []string) error {
-			waiting, err := engine.Reviews(ctx, *role)
-			for _, r := range waiting {
-				if *asJSON {
-					c.say("%s", jsonText(r))
-				} else {
-					showReview(c, r)
-				}
-			}
-			switch {
-			case *asJSON || err != nil:
-			case len(waiting) == 0:
-				c.line("No review is waiting in the zone %s.", engine.Policy().Zone())
-			default:
-				c.say("To answer, with the same flags for the policy and the state: rungs answer ID approve|deny")
-			}
-			return err
+		return onStores(flags, func(ctx context.Context, c *console, s *stores, _ []string) error {
+			return listReviews(ctx, c, s, *role, *asJSON)
 		})
 	},
 }
 
+func listReviews(ctx context.Context, c *console, s *stores, role string, asJSON bool) error {
+	zones, err := s.zones(ctx)
+	faults, listed := []error{err}, 0
+	var names []string
+	for _, zone := range zones {
+		waiting, err := zone.Engine.Reviews(ctx, role)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("the zone %s: %w", zone.Name, err))
+		}
+		listed, names = listed+len(waiting), append(names, zone.Name)
+		for _, r := range waiting {
+			if asJSON {
+				c.say("%s", jsonText(r))
+			} else {
+				showReview(c, zone.Name, r)
+			}
+		}
+	}
+	err = errors.Join(faults...)
+	switch {
+	case asJSON || err != nil:
+	case len(zones) == 0:
+		c.say("No review is waiting: nothing has been decided yet.")
+	case listed == 0:
+		c.line("No review is waiting in the zone %s.", strings.Join(names, " or "))
+	default:
+		c.say("To answer, with the same flags for the store: rungs answer ID approve|deny, or rungs inbox")
+	}
+	return err
+}
+
 // showReview leaves out nothing that an approval is for.
-func showReview(c *console, r ladder.Review) {
+func showReview(c *console, zone string, r ladder.Review) {
 	a := r.Action
-	c.line("%s  %s", r.ID, r.Opened.Local().Format(time.DateTime))
+	c.line("%s  %s  %s", r.ID, r.Opened.Local().Format(time.DateTime), zone)
 	c.line("  %s calls %s", a.Principal.ID, a.Name)
 	showValues(c, "    ", a.Args)
 	for p := a.Principal.OnBehalfOf; p != nil; p = p.OnBehalfOf {

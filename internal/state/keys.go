@@ -87,6 +87,9 @@ func ReadKeyPair(path string) (private *ecdsa.PrivateKey, public *ecdsa.PublicKe
 	return private, public, nil
 }
 
+// MakeDigestKey writes a new key to the file, unless it exists.
+func MakeDigestKey(path string) error { return createOnce(path, newDigestKey) }
+
 func newDigestKey() ([]byte, error) { return []byte(rand.Text() + rand.Text() + "\n"), nil }
 
 func newSigningKey() ([]byte, error) {
