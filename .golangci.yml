@@ -22,4 +22,5 @@ issues:
   max-issues-per-linter: 0
   max-same-issues: 0
 run:
+  build-tags: [browser]
   allow-parallel-runners: true

@@ -1,7 +1,7 @@
 # make test needs only Go and a C compiler, for the race detector. Tests that
 # need more say that they were skipped; .ci/run sets all of it up.
 
-MODULES := . internal/bench
+MODULES := . internal/bench examples/eino
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 FUZZTIME ?= 10s
@@ -12,6 +12,7 @@ FUZZTIME ?= 10s
 test:
 	@test -n "$$RUNGS_POSTGRES" || echo "RUNGS_POSTGRES is not set: skipping the PostgreSQL tests"
 	@test -n "$$RUNGS_DATA" || echo "RUNGS_DATA is not set: skipping the checks on public data"
+	@echo "skipping the tests of the page in Chromium: go test -tags browser ./pep/inbox runs them"
 	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
 
 lint: $(GOLANGCI_LINT)
