@@ -25,7 +25,7 @@ var (
 // with a home of their own. They must succeed, and print what the page shows.
 func TestCommands(t *testing.T) {
 	if os.Getenv("RUNGS_WALKTHROUGH") == "" {
-		t.Skip("set RUNGS_WALKTHROUGH=1 to run the manual's commands: they need curl, jq, openssl, npm and port 8181")
+		t.Skip("set RUNGS_WALKTHROUGH=1 to run the manual's commands: they need curl, jq, openssl, npm and the ports 8181 and 8182")
 	}
 	for _, page := range pages(t) {
 		script, shown := scriptOf(read(t, page))
