@@ -1,9 +1,9 @@
 // Package mcpgate puts a server of the MCP Go SDK behind a policy. Pass the result
 // of [Middleware] to the server's AddReceivingMiddleware.
 //
-// It decides tools/call, resources/read and prompts/get, and adds the tool
-// [DeclareTool]. Every other method passes undecided, custom ones included.
-// docs/mcp.md is its manual.
+// It decides tools/call, resources/read and prompts/get, hides the tools that a
+// caller can never run, and adds the tool [DeclareTool]. Every other method passes
+// undecided, custom ones included. docs/mcp.md is its manual.
 package mcpgate
 
 import (
@@ -11,8 +11,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rungs/rungs/ladder"
@@ -26,12 +26,10 @@ const (
 	GetPrompt = "prompts/get"
 )
 
-// reportTime bounds a report, which outlives the request that it is for.
-const reportTime = 10 * time.Second
-
 // A CallerFunc returns what the host knows of a request: its Principal, and any
 // of Session, Scope, Facts, Playbook and Cwd. The gate fills in what is called.
-// It may be called concurrently. An error refuses the request.
+// It is also asked who lists the tools, and may be called concurrently. An error
+// refuses the request.
 //
 // Evidence is kept by session. The default Session is the transport's, which
 // only stateful HTTP has.
@@ -53,27 +51,42 @@ type gate struct {
 	log    *slog.Logger
 	next   mcp.MethodHandler
 
-	// asked is the refusals that await a retry, and paused the tool calls that
+	// asked is the refusals that await a retry, and paused the requests that
 	// await their client's input.
 	asked, paused waiting
 }
 
 func (g *gate) handle(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+	result, err := g.dispatch(ctx, method, request)
+	refused, isRefusal := errors.AsType[refusal](err)
+	if !isRefusal {
+		return result, err
+	}
+	if call, isTool := request.(*mcp.CallToolRequest); isTool {
+		return reply(call, string(refused), true)
+	}
+	return nil, &jsonrpc.Error{Code: CodeRefused, Message: string(refused)}
+}
+
+func (g *gate) dispatch(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 	switch request := request.(type) {
 	case *mcp.ListToolsRequest:
 		return g.listTools(ctx, request)
 	case *mcp.CallToolRequest:
-		result, err := g.callTool(ctx, request)
-		if refused, ok := errors.AsType[refusal](err); ok {
-			return reply(request, string(refused), true)
-		}
-		return result, err
+		return g.callTool(ctx, request)
 	case *mcp.ReadResourceRequest:
 		return g.readResource(ctx, request)
 	case *mcp.GetPromptRequest:
 		return g.getPrompt(ctx, request)
 	}
-	return g.next(ctx, method, request)
+	result, err := g.next(ctx, method, request)
+	if hello, _ := result.(*mcp.InitializeResult); hello != nil {
+		hello.Capabilities = withoutTasks(hello.Capabilities)
+	}
+	if hello, _ := result.(*mcp.DiscoverResult); hello != nil {
+		hello.Capabilities = withoutTasks(hello.Capabilities)
+	}
+	return result, err
 }
 
 // A refusal is why a request did not run, written for the model.
@@ -89,7 +102,7 @@ func (g *gate) action(ctx context.Context, request mcp.Request, name string, arg
 		return action, refusal("The call did not run, because its caller could not be identified.")
 	}
 	action.Name, action.Args = name, args
-	// With an id, two equal calls would be one decision, and be charged once.
+	// With an id, the second of two equal calls would be blocked as a repeat.
 	action.ID = ""
 	// The engine holds an agent that it does not know by refusing until a retry.
 	action.Agent = cmp.Or(action.Agent, "mcp")
@@ -108,6 +121,10 @@ func (g *gate) decide(ctx context.Context, action ladder.Action) (ladder.Decisio
 	if _, malformed := errors.AsType[*ladder.MalformedError](err); err != nil && !malformed && ctx.Err() == nil {
 		g.log.Error("cannot decide", "error", err)
 	}
+	if unknown, ok := errors.AsType[*ladder.UnknownOutcomeError](err); ok {
+		// It does not run, but it may have spent an approval.
+		g.report(ctx, unknown.Decision, ladder.Cancelled, nil)
+	}
 	if d.HostErr != nil {
 		g.log.Error("a host function failed", "decision", d.ID, "error", d.HostErr)
 	}
@@ -124,7 +141,7 @@ func (g *gate) decide(ctx context.Context, action ladder.Action) (ladder.Decisio
 		return d, refusal(d.Reason + "\n" + howToDeclare(d.ID))
 	case d.LetThrough():
 		// It was charged for a prompt, which the gate cannot show.
-		g.report(ctx, d, ladder.Cancelled, nil)
+		g.report(ctx, d.ID, ladder.Cancelled, nil)
 	}
 	return d, refusalOf(d)
 }
@@ -138,17 +155,4 @@ func refusalOf(d ladder.Decision) refusal {
 		text += " The review is " + d.Review + "."
 	}
 	return refusal(text)
-}
-
-func (g *gate) report(ctx context.Context, d ladder.Decision, outcome ladder.Ending, result any) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reportTime)
-	defer cancel()
-	err := g.engine.Report(ctx, ladder.Report{Decision: d.ID, Outcome: outcome, Result: result})
-	if errors.Is(err, ladder.ErrInvalid) {
-		// A result that is past a limit must still erase the earlier evidence.
-		err = g.engine.Report(ctx, ladder.Report{Decision: d.ID, Outcome: outcome})
-	}
-	if err != nil {
-		g.log.Error("cannot report", "decision", d.ID, "error", err)
-	}
 }

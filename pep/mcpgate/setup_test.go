@@ -29,6 +29,8 @@ type bench struct {
 	engine *ladder.Engine
 	server *mcp.Server
 	client *mcp.ClientSession
+	// changed is told when the client hears that the list of tools has changed.
+	changed chan bool
 
 	mu sync.Mutex
 	// ran lists the arguments with which tools ran.
@@ -60,14 +62,16 @@ func (b *bench) connect(name string) {
 	near, far := mcp.NewInMemoryTransports()
 	_, err := b.server.Connect(b.t.Context(), far, nil)
 	check(b.t, err)
+	changed := make(chan bool, 99)
 	client, err := mcp.NewClient(&mcp.Implementation{Name: name}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- true },
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			return &mcp.ElicitResult{Action: "accept"}, nil
 		},
 	}).Connect(b.t.Context(), near, nil)
 	check(b.t, err)
 	b.t.Cleanup(func() { client.Close() })
-	b.client = client
+	b.client, b.changed = client, changed
 }
 
 func (b *bench) add(tool mcp.Tool, handle mcp.ToolHandler) {
@@ -152,4 +156,10 @@ func (b *bench) approve() {
 	reviews, err := b.engine.Reviews(b.t.Context(), "")
 	check(b.t, err)
 	check(b.t, b.engine.Answer(b.t.Context(), reviews[0].ID, ladder.Answer{By: ladder.Principal{ID: "boss"}, Approve: true}))
+}
+
+func (b *bench) swap(policy string) {
+	parsed, err := ladder.Parse([]byte(policy))
+	check(b.t, err)
+	check(b.t, b.engine.Swap(b.t.Context(), parsed, "boss", "test"))
 }

@@ -127,19 +127,6 @@ func TestTheClassifierReadsTheDescriptionAndAHarmlessHintCountsForNothing(t *tes
 	}
 }
 
-func TestTheListEndsWithTheGatesOwnTool(t *testing.T) {
-	b := newBench(t, shop)
-	b.tools("a", mcpgate.DeclareTool, "z")
-	var names []string
-	for tool, err := range b.client.Tools(t.Context(), nil) {
-		check(t, err)
-		names = append(names, tool.Name)
-	}
-	if !slices.Equal(names, []string{"a", "z", mcpgate.DeclareTool}) {
-		t.Errorf("the tools are %v", names)
-	}
-}
-
 func TestACallThatPausesForInputIsDecidedOnce(t *testing.T) {
 	b := newBench(t, shop)
 	b.add(mcp.Tool{Name: "refund"}, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

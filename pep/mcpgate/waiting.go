@@ -21,8 +21,9 @@ func callerOf(action ladder.Action) caller { return caller{action.Principal.ID, 
 type key struct {
 	caller
 	digest string
-	// state is what the server gave a paused call to come back with.
-	state string
+	// A paused request has the state that the server gave it to come back with,
+	// and the version of the policy that decided it.
+	state, policy string
 }
 
 func keyOf(action ladder.Action) key {
