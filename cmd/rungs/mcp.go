@@ -75,7 +75,10 @@ func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
 	server.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "RUNGS_TOKEN=") || strings.HasPrefix(setting, "RUNGS_REVIEWER_TOKEN=")
 	})
-	return mcpproxy.Relay(ctx, &mcp.StdioTransport{}, &mcp.CommandTransport{Command: server}, mcpgate.Middleware(engine.Engine, caller, c.logger()))
+	return mcpproxy.Relay(ctx, mcpproxy.Config{
+		In: c.stdin, Out: c.stdout, Server: &mcp.CommandTransport{Command: server},
+		Middleware: mcpgate.Middleware(engine.Engine, caller, c.logger()),
+	})
 }
 
 func (p *proxy) start(ctx context.Context, c *console) (*state.Engine, error) {

@@ -21,6 +21,8 @@ func TestMain(m *testing.M) { programtest.Main(m) }
 
 const filesPolicy = "../../examples/policies/files.yaml"
 
+var reviewID = regexp.MustCompile(`rev-[\w-]+`)
+
 func command(t *testing.T, store string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), programtest.Path(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
 	cmd.Env = append(os.Environ(), "RUNGS_REVIEWER_TOKEN=otter")
@@ -90,7 +92,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	call("read_text_file", args{"path": root + "/absent.md"}, true, "ENOENT")
 	call("read_text_file", args{"path": root + "/a/../.env"}, true, "Secrets stay")
 	call("read_multiple_files", args{"paths": []string{draft, env}}, true, "Secrets stay")
-	call("read_text_file", args{"path": ".env"}, true, "Secrets stay")
+	call("read_text_file", args{"path": ".env"}, true, "secrets could not be checked")
 
 	// The declaration is checked against what the server returned.
 	for path, isDraft := range map[string]bool{draft: true, final: false} {
@@ -105,7 +107,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 
 	// Another process answers the review, through the store.
 	move := args{"source": draft, "destination": moved}
-	review := regexp.MustCompile(`rev-[\w-]+`).FindString(call("move_file", move, true, "Held for approval."))
+	review := reviewID.FindString(call("move_file", move, true, "Held for approval."))
 	holds(moved, "")
 	check(t, exec.Command(programtest.Path(t), "answer", "-policy", filesPolicy, "-store", store, review, "approve").Run())
 	call("move_file", move, false, "moved")

@@ -4,6 +4,7 @@ package mcpproxy
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,8 +32,9 @@ var undecided = map[string]bool{
 // and the server agree on the protocol between themselves, and what the gate
 // has no part in, such as sampling, roots and progress, arrives as it was sent.
 type proxy struct {
-	client mcp.Connection
+	client *downstream
 	server *upstream
+	offers *offers
 	handle mcp.MethodHandler
 
 	calls sync.WaitGroup
@@ -40,22 +42,31 @@ type proxy struct {
 	cancels sync.Map
 }
 
+// A Config says what [Relay] joins.
+type Config struct {
+	// In and Out are the client's end of MCP's stdio transport.
+	In  io.Reader
+	Out io.Writer
+
+	Server     mcp.Transport
+	Middleware mcp.Middleware
+	// Each value on ToolsChanged tells the client to list the tools again. It may be nil.
+	ToolsChanged <-chan struct{}
+}
+
 // Relay passes messages between a client and a server. The list of tools, and
 // each request for a tool, a resource or a prompt, goes through the middleware.
-// It runs until ctx or either side ends, and then closes both. The client's
-// leaving is no error.
-func Relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Middleware) error {
-	clientEnd, err := client.Connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer clientEnd.Close()
-	serverEnd, err := server.Connect(ctx)
+//
+// It runs until ctx or either side ends, and then closes the server. The client's
+// leaving is no error. A read from In may outlast it, until the caller closes that.
+func Relay(ctx context.Context, c Config) error {
+	serverEnd, err := c.Server.Connect(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
-	p := &proxy{client: clientEnd, server: &upstream{Connection: serverEnd}}
-	p.handle = middleware(p.server.handle)
+	p := &proxy{client: &downstream{out: c.Out}, server: &upstream{Connection: serverEnd, prefix: "rungs-" + rand.Text()[:8]}}
+	p.offers = &offers{client: p.client, hellos: map[jsonrpc.ID]bool{}, subscriptions: map[string]*subscription{}}
+	p.handle = c.Middleware(p.server.handle)
 
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -63,7 +74,7 @@ func Relay(ctx context.Context, client, server mcp.Transport, middleware mcp.Mid
 	// Closing also ends a write to a server that has stopped reading.
 	context.AfterFunc(running, func() { serverEnd.Close() })
 
-	err = p.fromClient(running)
+	err = p.fromClient(running, c.In, c.ToolsChanged)
 	if running.Err() != nil {
 		err = context.Cause(running)
 	} else if errors.Is(err, io.EOF) {
@@ -83,39 +94,49 @@ func (p *proxy) fromServer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if response, ok := message.(*jsonrpc.Response); ok && p.server.deliver(response) {
-			continue
+		if response, ok := message.(*jsonrpc.Response); !ok || !p.server.deliver(response) {
+			p.offers.pass(message)
 		}
-		p.toClient(ctx, message)
 	}
 }
 
-// toClient leaves it to fromClient to notice that the client has gone.
-func (p *proxy) toClient(ctx context.Context, message jsonrpc.Message) {
-	_ = p.client.Write(context.WithoutCancel(ctx), message)
-}
-
-func (p *proxy) fromClient(ctx context.Context) error {
+func (p *proxy) fromClient(ctx context.Context, in io.Reader, toolsChanged <-chan struct{}) error {
+	messages, ended := make(chan jsonrpc.Message), make(chan error, 1)
+	go func() { ended <- p.client.read(ctx, in, messages) }()
 	for {
-		message, err := p.client.Read(ctx)
-		if err != nil {
+		select {
+		case message := <-messages:
+			if err := p.route(ctx, message); err != nil {
+				return err
+			}
+		case <-toolsChanged:
+			p.offers.notify()
+		case err := <-ended:
 			return err
-		}
-		switch request, isRequest := message.(*jsonrpc.Request); {
-		case !isRequest, undecided[request.Method]:
-			err = p.server.Write(ctx, message)
-		case request.IsCall():
-			p.start(ctx, request)
-		case request.Method == "notifications/cancelled" && p.cancel(request.Params):
-		case strings.HasPrefix(request.Method, "notifications/"):
-			err = p.server.Write(ctx, message)
-		default:
-			// A request without an id can have no answer, not even a refusal.
-		}
-		if err != nil {
-			return err
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
+}
+
+func (p *proxy) route(ctx context.Context, message jsonrpc.Message) error {
+	request, isRequest := message.(*jsonrpc.Request)
+	if !isRequest {
+		return p.server.Write(ctx, message)
+	}
+	request.Params = withoutTasks(request.Params)
+	switch {
+	case undecided[request.Method]:
+		p.offers.note(request)
+	case request.IsCall():
+		p.start(ctx, request)
+		return nil
+	case request.Method == "notifications/cancelled" && p.cancel(request.Params):
+		return nil
+	case !strings.HasPrefix(request.Method, "notifications/"):
+		return nil // without an id it can have no answer, not even a refusal
+	}
+	return p.server.Write(ctx, request)
 }
 
 var errCancelled = errors.New("the client cancelled the request")
@@ -125,7 +146,7 @@ func (p *proxy) start(ctx context.Context, request *jsonrpc.Request) {
 	p.cancels.Store(request.ID, cancel)
 	p.calls.Go(func() {
 		defer cancel(nil)
-		result, err := p.call(ctx, request)
+		result, err := serve(ctx, p.handle, request)
 		p.cancels.Delete(request.ID)
 		if errors.Is(context.Cause(ctx), errCancelled) {
 			return
@@ -133,7 +154,7 @@ func (p *proxy) start(ctx context.Context, request *jsonrpc.Request) {
 		if _, coded := errors.AsType[*jsonrpc.Error](err); err != nil && !coded {
 			err = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
 		}
-		p.toClient(ctx, &jsonrpc.Response{ID: request.ID, Result: result, Error: err})
+		p.client.write(&jsonrpc.Response{ID: request.ID, Result: result, Error: err})
 	})
 }
 
@@ -144,30 +165,11 @@ func (p *proxy) cancel(params json.RawMessage) bool {
 		return false
 	}
 	id, _ := jsonrpc.MakeID(cancelled.RequestID) // no request has the zero id
+	p.offers.cancel(id)
+	p.client.settle(id, nil)
 	cancel, ok := p.cancels.Load(id)
 	if ok {
 		cancel.(context.CancelCauseFunc)(errCancelled)
 	}
 	return ok
-}
-
-// call takes a request through the middleware.
-func (p *proxy) call(ctx context.Context, request *jsonrpc.Request) (json.RawMessage, error) {
-	method, ok := gated[request.Method]
-	if !ok {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("the policy proxy does not pass on %.100q", request.Method)}
-	}
-	typed := method.request()
-	if err := decode(request.Params, typed.GetParams()); err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "invalid params: " + err.Error()}
-	}
-	var last received
-	result, err := p.handle(context.WithValue(ctx, receivedKey{}, &last), request.Method, typed)
-	switch {
-	case err != nil:
-		return nil, err
-	case result == last.result:
-		return last.text, nil
-	}
-	return json.Marshal(result)
 }

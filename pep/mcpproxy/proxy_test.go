@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func await[T any](t *testing.T, what string, events <-chan T) (event T) {
 }
 
 // startProxy returns the client's end, the server's end, and how relay ends.
-func startProxy(t *testing.T) (client, server net.Conn, engine *ladder.Engine, ended <-chan error) {
+func startProxy(t *testing.T, changed <-chan struct{}) (client, server net.Conn, engine *ladder.Engine, ended <-chan error) {
 	policy, err := ladder.Parse([]byte(`
 zone: z
 default: allow
@@ -47,7 +48,8 @@ policies:
   - id: p
     rules:
       - {id: unpaid, statement: Ship what is paid., severity: hard_block, actions: [ship], when: "!facts.paid"}
-      - {id: never, statement: Never., severity: hard_block, actions: [drop, resources/read, prompts/get]}`))
+      - {id: never, statement: Never., severity: hard_block, actions: [drop, prompts/get]}
+      - {id: closed, statement: Never., severity: hard_block, actions: [resources/read], when: "resource != 'note://open'"}`))
 	check(t, err)
 	engine, err = ladder.New(policy)
 	check(t, err)
@@ -58,7 +60,10 @@ policies:
 	client, toClient := net.Pipe()
 	server, toServer := net.Pipe()
 	result := make(chan error, 1)
-	go func() { result <- Relay(t.Context(), over(toClient), over(toServer), middleware) }()
+	go func() {
+		defer toClient.Close()
+		result <- Relay(t.Context(), Config{In: toClient, Out: toClient, Server: over(toServer), Middleware: middleware, ToolsChanged: changed})
+	}()
 	check(t, errors.Join(client.SetDeadline(time.Now().Add(time.Minute)), server.SetDeadline(time.Now().Add(time.Minute))))
 	return client, server, engine, result
 }
@@ -72,7 +77,7 @@ func TestTheRestOfTheProtocolPasses(t *testing.T) {
 }
 
 func testProtocol(t *testing.T, version string) {
-	near, far, engine, ended := startProxy(t)
+	near, far, engine, ended := startProxy(t, nil)
 	changed, progress, cancelled := make(chan bool, 9), make(chan any, 1), make(chan bool, 1)
 	server := mcp.NewServer(&mcp.Implementation{Name: "real"}, &mcp.ServerOptions{PageSize: 1, Instructions: "Be kind."})
 	add := func(name string, handle mcp.ToolHandler) {
@@ -148,7 +153,7 @@ type peer struct {
 }
 
 func startPeers(t *testing.T) (client, server peer, ended <-chan error) {
-	near, far, _, ended := startProxy(t)
+	near, far, _, ended := startProxy(t, nil)
 	return peer{t, near, bufio.NewReader(near)}, peer{t, far, bufio.NewReader(far)}, ended
 }
 
@@ -161,8 +166,17 @@ func (p peer) say(members string) {
 // hear checks that the next message holds each text, and returns its id.
 func (p peer) hear(texts ...string) string {
 	p.t.Helper()
+	return p.hearWithout("^$", texts...)
+}
+
+// hearWithout also checks that the message does not match a pattern.
+func (p peer) hearWithout(pattern string, texts ...string) string {
+	p.t.Helper()
 	line, err := p.lines.ReadString('\n')
 	check(p.t, err)
+	if regexp.MustCompile(pattern).MatchString(line) {
+		p.t.Fatalf("the message has %s: %s", pattern, line)
+	}
 	for _, text := range texts {
 		if !strings.Contains(line, text) {
 			p.t.Fatalf("the message lacks %s: %s", text, line)

@@ -4,89 +4,87 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
+	"github.com/rungs/rungs/pep/internal/mcptask"
 )
-
-// gated lists the requests that go through the middleware, with their types.
-var gated = map[string]struct {
-	request func() mcp.Request
-	result  func() mcp.Result
-}{
-	"tools/list": {
-		func() mcp.Request { return &mcp.ListToolsRequest{Params: new(mcp.ListToolsParams)} },
-		func() mcp.Result { return new(mcp.ListToolsResult) },
-	},
-	"tools/call": {
-		func() mcp.Request { return &mcp.CallToolRequest{Params: new(mcp.CallToolParamsRaw)} },
-		func() mcp.Result { return new(mcp.CallToolResult) },
-	},
-	"resources/read": {
-		func() mcp.Request { return &mcp.ReadResourceRequest{Params: new(mcp.ReadResourceParams)} },
-		func() mcp.Result { return new(mcp.ReadResourceResult) },
-	},
-	"prompts/get": {
-		func() mcp.Request { return &mcp.GetPromptRequest{Params: new(mcp.GetPromptParams)} },
-		func() mcp.Result { return new(mcp.GetPromptResult) },
-	},
-}
-
-// ownID starts the ids of the proxy's own requests.
-const ownID = "rungs-"
 
 // An upstream is the server, as the handler behind the middleware.
 type upstream struct {
 	mcp.Connection
+	// prefix starts the ids of the proxy's own requests. It is random, since the
+	// client may be another proxy.
+	prefix string
 	// pending holds a chan *jsonrpc.Response for each request, by its id.
 	pending sync.Map
 }
 
-// received is the server's last result in a call, and its text. That goes to the
-// client unless the middleware changed it, since the SDK's types drop what they
-// do not know.
-type received struct {
-	result mcp.Result
-	text   json.RawMessage
-}
-
-type receivedKey struct{}
-
 // handle writes the params anew, so that the server gets only what the gate saw.
 func (u *upstream) handle(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+	e, _ := ctx.Value(exchangeKey{}).(*exchange)
+	if e == nil || e.method != method {
+		e = new(exchange) // the middleware asks for itself
+	}
 	params, err := json.Marshal(request.GetParams())
 	if err != nil {
 		return nil, err
+	}
+	if e.inputResponses != "" {
+		params = with(params, e.inputResponses, "inputResponses")
 	}
 	text, err := u.call(ctx, method, params)
 	if err != nil {
 		return nil, err
 	}
-	result := gated[method].result()
-	if err := decode(text, result); err != nil {
+	if task, started := mcptask.Started(text); started {
+		u.cancelTask(ctx, task, params)
+		return nil, mcptask.ErrStarted
+	}
+	if !gjson.ParseBytes(text).IsObject() {
+		return nil, errors.New("the server's result is not an object")
+	}
+	if method == "tools/list" {
+		text = withoutTaskTools(text)
+	}
+	// This takes in the results for which the SDK's types have no such field.
+	if gjson.GetBytes(text, "cacheScope").Exists() {
+		text = with(with(text, `"private"`, "cacheScope"), "0", "ttlMs")
+	}
+	result, err := typedResult(method, text)
+	if err != nil {
 		return nil, fmt.Errorf("cannot read the server's result: %w", err)
 	}
-	if called, ok := result.(*mcp.CallToolResult); ok && called.StructuredContent != nil {
-		// The SDK has rounded its numbers.
-		var fields map[string]json.RawMessage
-		if err := json.Unmarshal(text, &fields); err != nil {
-			return nil, err
-		}
-		called.StructuredContent = fields["structuredContent"]
-	}
-	if last, ok := ctx.Value(receivedKey{}).(*received); ok {
-		*last = received{result, text}
-	}
+	e.result, e.text = result, text
 	return result, nil
 }
 
+// cancelTask asks the server to stop a task, and does not wait for its answer.
+func (u *upstream) cancelTask(ctx context.Context, task string, started json.RawMessage) {
+	if task == "" {
+		return
+	}
+	params := with(nil, string(jsonvalue.AppendString(nil, task)), "taskId")
+	if meta := gjson.GetBytes(started, "_meta"); meta.Exists() {
+		params = with(params, meta.Raw, "_meta") // it holds the protocol's version
+	}
+	_ = u.Write(ctx, &jsonrpc.Request{ID: u.newID(), Method: "tasks/cancel", Params: params}) // the server may have gone
+}
+
+func (u *upstream) newID() jsonrpc.ID {
+	id, _ := jsonrpc.MakeID(u.prefix + rand.Text()) // any string is an id
+	return id
+}
+
 func (u *upstream) call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
-	id, _ := jsonrpc.MakeID(ownID + rand.Text()) // any string is an id
+	id := u.newID()
 	answered := make(chan *jsonrpc.Response, 1)
 	u.pending.Store(id, answered)
 	defer u.pending.Delete(id)
@@ -110,13 +108,5 @@ func (u *upstream) deliver(response *jsonrpc.Response) bool {
 		answered.(chan *jsonrpc.Response) <- response
 	}
 	id, _ := response.ID.Raw().(string)
-	return strings.HasPrefix(id, ownID)
-}
-
-// decode keeps the digits of numbers, such as those in a tool's schema.
-func decode(text json.RawMessage, into any) error {
-	if len(text) == 0 {
-		return nil
-	}
-	return jsonvalue.Decode(text, &into)
+	return strings.HasPrefix(id, u.prefix)
 }
