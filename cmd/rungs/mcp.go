@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"flag"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,7 +26,8 @@ var mcpCommand = command{
 	name: "mcp", operands: "COMMAND [ARGUMENT...]", flagsFirst: true,
 	summary: "put an MCP server behind a policy",
 	help: `Mcp starts COMMAND, an MCP server that speaks on stdio, and decides each call to it
-by the policy that -policy names. A client starts this in the server's place.`,
+by the policy that -policy names. A client starts this in the server's place.
+SIGHUP reloads the policy.`,
 	define: func(f *flag.FlagSet) runFunc {
 		var p proxy
 		f.StringVar(&p.policy, "policy", "", "the policy `file` (required)")
@@ -35,7 +36,7 @@ by the policy that -policy names. A client starts this in the server's place.`,
 		f.StringVar(&p.caller.Principal.ID, "principal", "agent", "the `id` of who acts")
 		listVar(f, &p.caller.Principal.Roles, "role", "a `role` of the principal's")
 		p.caller.Scope = scopeFlag(f, "of every action")
-		f.StringVar(&p.caller.Session, "session", "", "the session's `id` (default: a new one)")
+		f.StringVar(&p.caller.Session, "session", "", "the session's `id` (default: a new one, whose reviews end with this process)")
 		f.StringVar(&p.caller.Playbook, "playbook", "", "the `name` of the playbook that the session follows")
 		f.StringVar(&p.caller.Cwd, "cwd", "", "the absolute `folder` from which the server resolves relative paths (default: unknown)")
 		f.BoolVar(&p.observe, "observe", true, "take the paths, addresses and commands in a tool's arguments as its effects")
@@ -60,13 +61,28 @@ func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
 	defer stop()
 	// A client that has gone must end the server too, and not only this process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
 
-	engine, err := p.start(ctx, c)
+	opened := openReviews{}
+	var options []ladder.Option
+	if p.caller.Session == "" {
+		p.caller.Session = "mcp-" + rand.Text()
+		options = append(options, ladder.WithListener(opened.note))
+	}
+	engine, err := p.start(ctx, c, options)
 	if err != nil {
 		return err
 	}
 	defer engine.Store.Close()
-	p.caller.Session = cmp.Or(p.caller.Session, "mcp-"+rand.Text())
+	log := c.logger()
+	defer opened.withdraw(ctx, engine.Engine, log)
+
+	changed := make(chan struct{}, 1)
+	var reloading sync.WaitGroup
+	defer reloading.Wait()
+	defer stop()
+	reloading.Go(func() { p.reloadOn(ctx, c, engine.Engine, hangups, changed) })
 	caller := func(context.Context, mcp.Request) (ladder.Action, error) { return p.caller, nil }
 
 	server := exec.Command(operands[0], operands[1:]...)
@@ -77,11 +93,11 @@ func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
 	})
 	return mcpproxy.Relay(ctx, mcpproxy.Config{
 		In: c.stdin, Out: c.stdout, Server: &mcp.CommandTransport{Command: server},
-		Middleware: mcpgate.Middleware(engine.Engine, caller, c.logger()),
+		Middleware: mcpgate.Middleware(engine.Engine, caller, log), ToolsChanged: changed,
 	})
 }
 
-func (p *proxy) start(ctx context.Context, c *console) (*state.Engine, error) {
+func (p *proxy) start(ctx context.Context, c *console, options []ladder.Option) (*state.Engine, error) {
 	policy, err := c.loadPolicy(ctx, p.policy)
 	if err != nil {
 		return nil, err
@@ -97,5 +113,5 @@ func (p *proxy) start(ctx context.Context, c *console) (*state.Engine, error) {
 	if p.observe {
 		p.state.Observer = mcpgate.Observer(homeFolder())
 	}
-	return state.Start(ctx, policy, p.state)
+	return state.Start(ctx, policy, p.state, options...)
 }
