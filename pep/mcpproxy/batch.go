@@ -38,10 +38,10 @@ func (d *downstream) startBatch(text []byte) (messages []jsonrpc.Message) {
 		if request == nil || !request.IsCall() {
 			d.add(b, rejected)
 		} else if _, taken := d.batches.LoadOrStore(request.ID, b); taken {
-			rejected = rejection([]byte(item.Raw), jsonrpc.CodeInvalidRequest, "another request has this id")
-			d.add(b, rejected)
+			d.add(b, rejection([]byte(item.Raw), jsonrpc.CodeInvalidRequest, "another request has this id"))
+			continue
 		}
-		if rejected == nil {
+		if message != nil {
 			messages = append(messages, message)
 		}
 	}

@@ -75,24 +75,34 @@ func (d *downstream) messages(line []byte) []jsonrpc.Message {
 		return d.startBatch(text)
 	default:
 		message, rejected := parse(text)
-		if rejected == nil {
+		if message != nil {
 			return []jsonrpc.Message{message}
 		}
-		d.writeLine(rejected)
+		if rejected != nil {
+			d.writeLine(rejected)
+		}
 	}
 	return nil
 }
 
-// parse returns a message, or else the answer to what is not one.
+// parse returns a message, or else the answer to what is not one, if it gets any.
 func parse(text []byte) (_ jsonrpc.Message, rejected []byte) {
+	id := gjson.GetBytes(text, "id")
+	if id.Type == gjson.Null && gjson.GetBytes(text, "error").Exists() {
+		// The client could not read a line. An answer could start an endless exchange of errors.
+		return nil, nil
+	}
 	message, err := jsonrpc.DecodeMessage(text)
 	if response, ok := message.(*jsonrpc.Response); err != nil || ok && response.Result == nil && response.Error == nil {
 		return nil, rejection(text, jsonrpc.CodeInvalidRequest, "this is not a JSON-RPC 2.0 request, notification or response")
 	}
 	// The SDK would round such a number, and take null for no id.
-	id := gjson.GetBytes(text, "id")
 	if id.Raw == "null" || id.Num != math.Trunc(id.Num) || math.Abs(id.Num) >= 1<<53 {
 		return nil, rejection(text, jsonrpc.CodeInvalidRequest, "an id must be a string, or an integer of less than 2^53")
+	}
+	// Some servers would drop such a request, and leave the client waiting.
+	if params := gjson.GetBytes(text, "params"); params.Type != gjson.Null && !params.IsObject() {
+		return nil, rejection(text, jsonrpc.CodeInvalidParams, "params must be an object")
 	}
 	return message, nil
 }

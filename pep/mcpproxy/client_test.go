@@ -24,6 +24,7 @@ func TestAMalformedLineGetsAnErrorAndTheProxyGoesOn(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, ``, "-32600"},
 		{`{"jsonrpc":"2.0","id":1.5,"method":"ping"}`, `1.5`, "-32600"},
 		{`{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}`, `9007199254740993`, "-32600"},
+		{ping + `,"params":5}`, `7`, "-32602"},
 		{`{"jsonrpc":"2.0","id":7}`, `7`, "-32600"},
 		{`{"id":7,"result":{}}`, ``, "-32600"}, // that id is the server's
 	} {
@@ -36,6 +37,15 @@ func TestAMalformedLineGetsAnErrorAndTheProxyGoesOn(t *testing.T) {
 	_, err := io.WriteString(client, "\ufeff\r\n \n\ufeff"+ping+"}\r\n")
 	check(t, err)
 	server.hear(`"id":7`)
+}
+
+func TestAnErrorWithoutAnIDGetsNoAnswer(t *testing.T) {
+	client, server, _ := startPeers(t)
+	client.say(`"error":{"code":-32700,"message":"Unreadable."}`)
+	client.say(`"id":null,"error":{"code":-32700,"message":"Unreadable."}`)
+	client.say(`"id":1,"method":"ping"`)
+	server.say(server.hear("ping") + `,"result":{}`)
+	client.hear(`"id":1,"result"`)
 }
 
 func TestABatchIsDecidedInTheOneVersionThatHasThem(t *testing.T) {

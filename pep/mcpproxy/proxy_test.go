@@ -217,6 +217,7 @@ func TestNothingElseReachesTheServer(t *testing.T) {
 		`"method":"Tools/Call","params":{"name":"drop"}`:         "-32601",
 		`"method":"notifications/a"`:                             "-32601",
 		`"method":"tools/call","params":["drop"]`:                "-32602",
+		`"method":"tools/call","params":{"name":["drop"]}`:       "-32602",
 	} {
 		client.say(`"id":1,` + request)
 		client.hear(want)
