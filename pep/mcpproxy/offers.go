@@ -65,11 +65,13 @@ func (o *offers) pass(message jsonrpc.Message) {
 	defer o.mu.Unlock()
 	switch message := message.(type) {
 	case *jsonrpc.Request:
-		if strings.HasPrefix(message.Method, "notifications/tasks") {
+		switch {
+		case strings.HasPrefix(message.Method, "notifications/tasks"):
 			return
-		}
-		if message.Method == "notifications/subscriptions/acknowledged" {
+		case message.Method == "notifications/subscriptions/acknowledged":
 			message.Params = o.acknowledge(message.Params)
+		case message.Method == "notifications/cancelled":
+			delete(o.subscriptions, gjson.GetBytes(message.Params, "requestId").String())
 		}
 	case *jsonrpc.Response:
 		if o.hellos[message.ID] {

@@ -65,21 +65,28 @@ func TestOnlyALiveSubscriptionIsToldOfChanges(t *testing.T) {
 	changed := make(chan struct{})
 	near, far, _, _ := startProxy(t, changed)
 	client, server := peer{t, near, bufio.NewReader(near)}, peer{t, far, bufio.NewReader(far)}
+	unheard := func() {
+		t.Helper()
+		changed <- struct{}{}
+		client.say(`"id":9,"method":"ping"`)
+		server.say(server.hear("ping") + `,"result":{}`)
+		client.hear(`"id":9`)
+	}
 	const id = `"_meta":{"io.modelcontextprotocol/subscriptionId":8}`
-	client.say(`"id":8,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true}}`)
-	server.hear()
-	changed <- struct{}{}
-	client.say(`"id":9,"method":"ping"`)
-	server.hear()
-	server.say(`"method":"notifications/subscriptions/acknowledged","params":{` + id + `,"notifications":{}}`)
-	client.hear("acknowledged", `"toolsListChanged":true`)
-	server.say(`"id":8,"result":{}`)
-	changed <- struct{}{}
-	client.hear("tools/list_changed", id)
+	for _, sides := range [][2]peer{{client, server}, {server, client}} {
+		client.say(`"id":8,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true}}`)
+		server.hear()
+		unheard()
+		server.say(`"method":"notifications/subscriptions/acknowledged","params":{` + id + `,"notifications":{}}`)
+		client.hear("acknowledged", `"toolsListChanged":true`)
+		server.say(`"id":8,"result":{}`)
+		server.say(`"method":"notifications/message"`)
+		client.hear("notifications/message")
+		changed <- struct{}{}
+		client.hear("tools/list_changed", id)
 
-	client.say(`"method":"notifications/cancelled","params":{"requestId":8}`)
-	server.hear("cancelled")
-	changed <- struct{}{}
-	server.say(`"id":9,"result":{}`)
-	client.hearWithout("list_changed")
+		sides[0].say(`"method":"notifications/cancelled","params":{"requestId":8}`)
+		sides[1].hear("cancelled")
+		unheard()
+	}
 }
