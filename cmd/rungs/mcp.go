@@ -87,14 +87,18 @@ func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
 
 	server := exec.Command(operands[0], operands[1:]...)
 	server.Stderr = c.stderr
-	// With a reviewer's token, the server's tools could approve their own calls.
-	server.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return strings.HasPrefix(setting, "RUNGS_TOKEN=") || strings.HasPrefix(setting, "RUNGS_REVIEWER_TOKEN=")
-	})
+	server.Env = slices.DeleteFunc(os.Environ(), isSecret)
 	return mcpproxy.Relay(ctx, mcpproxy.Config{
 		In: c.stdin, Out: c.stdout, Server: &mcp.CommandTransport{Command: server},
 		Middleware: mcpgate.Middleware(engine.Engine, caller, log), ToolsChanged: changed,
 	})
+}
+
+// isSecret reports whether a setting of the environment is kept from the server,
+// whose tools could use it to approve their own calls or to speak for rungs.
+func isSecret(setting string) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	return slices.Contains([]string{"RUNGS_TOKEN", "RUNGS_REVIEWER_TOKEN", "RUNGS_WEBHOOK_SECRET", "RUNGS_WEBHOOK_URL"}, name)
 }
 
 func (p *proxy) start(ctx context.Context, c *console, options []ladder.Option) (*state.Engine, error) {

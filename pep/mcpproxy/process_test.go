@@ -23,9 +23,16 @@ const filesPolicy = "../../examples/policies/files.yaml"
 
 var reviewID = regexp.MustCompile(`rev-[\w-]+`)
 
+func program(t *testing.T) string {
+	if os.Getenv("RUNGS_WALKTHROUGH") == "" {
+		t.Skip("set RUNGS_WALKTHROUGH=1 to build and start the program")
+	}
+	return programtest.Path(t)
+}
+
 func command(t *testing.T, store string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), programtest.Path(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
-	cmd.Env = append(os.Environ(), "RUNGS_REVIEWER_TOKEN=otter")
+	cmd := exec.CommandContext(t.Context(), program(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
+	cmd.Env = append(os.Environ(), "RUNGS_REVIEWER_TOKEN=otter", "RUNGS_WEBHOOK_SECRET=otter")
 	return cmd
 }
 
@@ -34,7 +41,7 @@ func TestTheProcessSaysWhyItEnds(t *testing.T) {
 	store := "sqlite:" + filepath.Join(t.TempDir(), "rungs.db")
 	for want, args := range map[string][]string{
 		"cannot start the server":                                  {filepath.Join(t.TempDir(), "absent")},
-		"token=.\nrungs: the server has ended: EOF\nexit status 3": {"sh", "-c", `echo "token=$RUNGS_REVIEWER_TOKEN." >&2; exit 3`},
+		"token=.\nrungs: the server has ended: EOF\nexit status 3": {"sh", "-c", `echo "token=$RUNGS_REVIEWER_TOKEN$RUNGS_WEBHOOK_SECRET." >&2; exit 3`},
 	} {
 		cmd := command(t, store, args...)
 		_, err := cmd.StdinPipe() // a client that stays
@@ -47,10 +54,10 @@ func TestTheProcessSaysWhyItEnds(t *testing.T) {
 
 func TestTheRealFilesystemServer(t *testing.T) {
 	t.Parallel()
-	program := os.Getenv("RUNGS_MCP_FILESYSTEM")
-	if program == "" && os.Getenv("RUNGS_REQUIRE_MCP") == "1" {
+	server := os.Getenv("RUNGS_MCP_FILESYSTEM")
+	if server == "" && os.Getenv("RUNGS_REQUIRE_MCP") == "1" {
 		t.Fatal("RUNGS_REQUIRE_MCP is 1, but RUNGS_MCP_FILESYSTEM is not set")
-	} else if program == "" {
+	} else if server == "" {
 		t.Skip("the real filesystem server is not tested: RUNGS_MCP_FILESYSTEM is not set (source .ci/mcp)")
 	}
 	root, err := filepath.EvalSymlinks(t.TempDir())
@@ -60,7 +67,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	}))
 	store := "sqlite:" + filepath.Join(t.TempDir(), "rungs.db")
 	client, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &mcp.CommandTransport{Command: command(t, store, program, root)}, nil)
+		Connect(t.Context(), &mcp.CommandTransport{Command: command(t, store, server, root)}, nil)
 	check(t, err)
 
 	type args = map[string]any
@@ -109,7 +116,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	move := args{"source": draft, "destination": moved}
 	review := reviewID.FindString(call("move_file", move, true, "Held for approval."))
 	holds(moved, "")
-	check(t, exec.Command(programtest.Path(t), "answer", "-policy", filesPolicy, "-store", store, review, "approve").Run())
+	check(t, exec.Command(program(t), "answer", "-policy", filesPolicy, "-store", store, review, "approve").Run())
 	call("move_file", move, false, "moved")
 	holds(moved, "DRAFT two")
 	check(t, client.Close())

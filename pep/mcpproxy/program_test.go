@@ -11,8 +11,6 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/rungs/rungs/pep/internal/programtest"
 )
 
 // fixedServer answers each request with a result that suits the handshake, the list and a call.
@@ -35,7 +33,7 @@ func (i installation) save(policy string) {
 }
 
 func (i installation) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(i.t.Context(), programtest.Path(i.t), append([]string{name, "-policy", "policy.yaml", "-store", "sqlite:rungs.db"}, args...)...)
+	cmd := exec.CommandContext(i.t.Context(), program(i.t), append([]string{name, "-policy", "policy.yaml", "-store", "sqlite:rungs.db"}, args...)...)
 	cmd.Dir = i.folder
 	return cmd
 }
@@ -50,6 +48,16 @@ func (i installation) start(flags ...string) (cmd *exec.Cmd, client peer, log *b
 	check(i.t, err)
 	check(i.t, cmd.Start())
 	return cmd, peer{i.t, in, bufio.NewReader(out)}, bufio.NewReader(logged)
+}
+
+// call starts a proxy for one call of a tool, whose answer must hold want.
+func (i installation) call(tool, want string, flags ...string) {
+	i.t.Helper()
+	cmd, client, _ := i.start(flags...)
+	client.say(`"id":1,"method":"tools/call","params":{"name":"` + tool + `"}`)
+	client.hear(want)
+	check(i.t, client.Close())
+	check(i.t, cmd.Wait())
 }
 
 func (i installation) reviews() []string {
@@ -97,29 +105,28 @@ func TestSIGHUPReloadsThePolicy(t *testing.T) {
 	check(t, cmd.Wait())
 }
 
+func TestNoKindIsGuessedWithoutTheFlag(t *testing.T) {
+	t.Parallel()
+	i := installation{t, t.TempDir()}
+	i.save(`{zone: z, policies: [{id: p, rules: [{id: r, statement: Read on., severity: allow, kinds: [read]}]}]}`)
+	i.call("list_issues", `"isError":true`)
+	i.call("list_issues", "It ran.", "-classify")
+}
+
 func TestAReviewLastsAsLongAsItsSession(t *testing.T) {
 	t.Parallel()
 	i := installation{t, t.TempDir()}
 	i.save(`{zone: z, default: ask, ask: {behavior: hold}}`)
-	pay := func(want string, flags ...string) {
-		t.Helper()
-		cmd, client, _ := i.start(flags...)
-		client.say(`"id":1,"method":"tools/call","params":{"name":"pay"}`)
-		client.hear(want)
-		check(t, client.Close())
-		check(t, cmd.Wait())
-	}
-
-	pay("Held for approval.")
+	i.call("pay", "Held for approval.")
 	if left := i.reviews(); len(left) > 0 {
 		t.Fatalf("no call can use an approval of %v", left)
 	}
 
-	pay("Held for approval.", "-session", "job")
+	i.call("pay", "Held for approval.", "-session", "job")
 	check(t, i.command("answer", i.reviews()[0], "approve").Run())
-	pay("Held for approval.")
-	pay("It ran.", "-session", "job")
-	pay("Held for approval.", "-session", "job")
+	i.call("pay", "Held for approval.")
+	i.call("pay", "It ran.", "-session", "job")
+	i.call("pay", "Held for approval.", "-session", "job")
 }
 
 func TestTheReviewOfACallThatRanOutlastsTheProxy(t *testing.T) {
