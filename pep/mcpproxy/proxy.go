@@ -40,6 +40,9 @@ type proxy struct {
 	calls sync.WaitGroup
 	// cancels holds a context.CancelCauseFunc for each gated request, by its id.
 	cancels sync.Map
+	// passed holds a context.CancelFunc for each undecided request that is still
+	// to be answered, by its id.
+	passed sync.Map
 }
 
 // A Config says what [Relay] joins.
@@ -94,8 +97,11 @@ func (p *proxy) fromServer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if response, ok := message.(*jsonrpc.Response); !ok || !p.server.deliver(response) {
+		if response, ok := message.(*jsonrpc.Response); !ok {
 			p.offers.pass(message)
+		} else if !p.server.deliver(response) {
+			p.offers.pass(response)
+			p.forget(response.ID)
 		}
 	}
 }
@@ -128,6 +134,7 @@ func (p *proxy) route(ctx context.Context, message jsonrpc.Message) error {
 	switch {
 	case undecided[request.Method]:
 		p.offers.note(request)
+		p.expect(ctx, request)
 	case request.IsCall():
 		p.start(ctx, request)
 		return nil
@@ -137,6 +144,24 @@ func (p *proxy) route(ctx context.Context, message jsonrpc.Message) error {
 		return nil // without an id it can have no answer, not even a refusal
 	}
 	return p.server.Write(ctx, request)
+}
+
+// expect counts an undecided request as a call, since closing the server would
+// lose its answer. A subscription has none to wait for.
+func (p *proxy) expect(ctx context.Context, request *jsonrpc.Request) {
+	if !request.IsCall() || request.Method == "subscriptions/listen" {
+		return
+	}
+	p.forget(request.ID) // a client may use an id again
+	ctx, answered := context.WithCancel(ctx)
+	p.passed.Store(request.ID, answered)
+	p.calls.Go(func() { <-ctx.Done() })
+}
+
+func (p *proxy) forget(id jsonrpc.ID) {
+	if answered, ok := p.passed.LoadAndDelete(id); ok {
+		answered.(context.CancelFunc)()
+	}
 }
 
 var errCancelled = errors.New("the client cancelled the request")
@@ -165,6 +190,7 @@ func (p *proxy) cancel(params json.RawMessage) bool {
 		return false
 	}
 	id, _ := jsonrpc.MakeID(cancelled.RequestID) // no request has the zero id
+	p.forget(id)
 	p.offers.cancel(id)
 	p.client.settle(id, nil)
 	cancel, ok := p.cancels.Load(id)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -251,4 +252,27 @@ func TestWhenTheServerEndsSoDoItsCallsAndTheProxy(t *testing.T) {
 	if err := await(t, "the proxy's end", ended); err == nil {
 		t.Error("it ended without an error")
 	}
+}
+
+func TestAClientThatHasSaidAllStillGetsItsAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const requests = `{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen"}` + "\n" + `{"jsonrpc":"2.0","id":2,"method":"prompts/list"}`
+		far, toServer := net.Pipe()
+		go func() {
+			server := peer{t, far, bufio.NewReader(far)}
+			server.hear("subscriptions/listen")
+			id := server.hear("prompts/list")
+			time.Sleep(time.Second)
+			server.say(id + `,"result":{}`)
+		}()
+		var out strings.Builder
+		start := time.Now()
+		check(t, Relay(t.Context(), Config{
+			In: strings.NewReader(requests), Out: &out, Server: over(toServer),
+			Middleware: func(next mcp.MethodHandler) mcp.MethodHandler { return next },
+		}))
+		if took := time.Since(start); took != time.Second || !strings.Contains(out.String(), `"id":2,"result"`) {
+			t.Errorf("after %v the client has %q", took, &out)
+		}
+	})
 }
