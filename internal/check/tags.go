@@ -70,7 +70,8 @@ func placeOf(path string, v reflect.Value, at *Place) *Place {
 	if path == "" {
 		return at
 	}
-	switch v = reflect.Indirect(v); v.Kind() {
+	v = reflect.Indirect(v)
+	switch v.Kind() {
 	case reflect.Struct:
 		key := path[1 : 1+strings.IndexAny(path[1:]+".", ".[")]
 		for field, value := range v.Fields() {

@@ -88,16 +88,32 @@ func (x *Expr) Text() string {
 	}
 	var text strings.Builder
 	text.WriteString(x.src)
-	x.writeLets(&text, map[*let]bool{})
+	for _, l := range x.allLets() {
+		text.WriteString("\nlet " + l.name + " = " + l.expr.src)
+	}
 	return text.String()
 }
 
-func (x *Expr) writeLets(text *strings.Builder, written map[*let]bool) {
-	for _, l := range x.lets {
-		if !written[l] {
-			written[l] = true
-			text.WriteString("\nlet " + l.name + " = " + l.expr.src)
-			l.expr.writeLets(text, written)
+// Lets returns the names of the lets that x depends on.
+func (x *Expr) Lets() (names []string) {
+	for _, l := range x.allLets() {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// allLets lists the lets that x names and those that they do, each once.
+func (x *Expr) allLets() (all []*let) {
+	seen := map[*let]bool{}
+	var visit func(*Expr)
+	visit = func(x *Expr) {
+		for _, l := range x.lets {
+			if !seen[l] {
+				seen[l], all = true, append(all, l)
+				visit(l.expr)
+			}
 		}
 	}
+	visit(x)
+	return all
 }

@@ -16,7 +16,8 @@ func Match(pattern, name string) bool {
 	name, ok := strings.CutPrefix(name, prefix)
 	for ok {
 		var part string
-		if part, rest, starred = strings.Cut(rest, "*"); !starred {
+		part, rest, starred = strings.Cut(rest, "*")
+		if !starred {
 			return strings.HasSuffix(name, part)
 		}
 		_, name, ok = strings.Cut(name, part)

@@ -76,7 +76,7 @@ func (c *checker) idleLets() {
 			continue
 		}
 		if x, err := c.env.Value(source, expr.InRule); err == nil {
-			c.paths(&reading{x, source, c.top.Key("let").Key(name)}, site{})
+			c.paths(&reading{Expr: x, source: source, at: c.top.Key("let").Key(name)}, site{})
 		}
 	}
 }

@@ -28,6 +28,8 @@ type reading struct {
 	*expr.Expr
 	source string
 	at     *check.Place
+	// bySubject caches the comparisons, which take a parse to find.
+	bySubject map[string][]expr.Comparison
 }
 
 // pointAt returns the place of a path in the expression, or that of the whole
@@ -76,8 +78,10 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 		compiled.ReportProblems(err, at)
 		return nil
 	}
-	r := &reading{x, source, at}
-	c.useLets(source)
+	r := &reading{Expr: x, source: source, at: at}
+	for _, name := range x.Lets() {
+		c.use("let", name, nil)
+	}
 	c.paths(r, s)
 	c.lintCondition(r, s.actions)
 	if fact, path := c.question(r); s.noQuestions != "" && fact != "" {

@@ -20,6 +20,9 @@ func (c *checker) evidence(evidence declare.Evidence, actions []string, at *chec
 	s := site{expr.InGuard, actions, "evidence", "evidence"}
 	if evidence.From != "" {
 		s.place, s.actions = expr.InEvidence, []string{evidence.From}
+		if len(actions) > 0 {
+			c.lintAction(evidence.From, nil, true, at.Key("from"))
+		}
 		if evidence.At == "start" {
 			s.place = expr.InGuard
 		}

@@ -3,7 +3,6 @@ package policy
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/severity"
@@ -39,21 +38,6 @@ func (c *checker) guardsUnread() bool {
 	})
 }
 
-// useLets notes the lets whose names occur in source.
-func (c *checker) useLets(source string) {
-	if len(c.doc.Let) == 0 {
-		return
-	}
-	separates := func(r rune) bool { return r != '_' && r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for path := range strings.FieldsFuncSeq(source, separates) {
-		name, _, _ := strings.Cut(path, ".")
-		if let, ok := c.doc.Let[name]; ok && c.users[reference{"let", name}] == nil {
-			c.use("let", name, nil)
-			c.useLets(let)
-		}
-	}
-}
-
 func (c *checker) lintRule(rule *severity.Rule, holds bool, at *check.Place) {
 	if rule.Role != "" && rule.Severity == severity.HardBlock && !holds {
 		check.IdleRole(at)
@@ -65,7 +49,7 @@ func (c *checker) lintRule(rule *severity.Rule, holds bool, at *check.Place) {
 		at.Key("fallback").Warn("an absolute_ban always falls back to block")
 	}
 	for i, action := range rule.Actions {
-		c.lintRuleAction(rule, action, at.Key("actions").Item(i))
+		c.lintAction(action, rule.Actions, rule.Severity.Restricts(), at.Key("actions").Item(i))
 	}
 	for i, kind := range rule.Kinds {
 		c.lintRuleKind(rule, kind, at.Key("kinds").Item(i))

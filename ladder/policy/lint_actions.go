@@ -10,9 +10,10 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-// lintRuleAction reports a name in a rule that is probably not the action's.
-func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *check.Place) {
-	restricts, lower := rule.Severity.Restricts(), strings.ToLower(action)
+// lintAction reports a name in a rule or in evidence that is probably not the
+// action's. beside is the names that stand with it.
+func (c *checker) lintAction(action string, beside []string, restricts bool, at *check.Place) {
+	lower := strings.ToLower(action)
 	if c.catalog.written[action] || restricts && c.catalog.own[lower] != nil {
 		return
 	}
@@ -21,7 +22,7 @@ func (c *checker) lintRuleAction(rule *severity.Rule, action string, at *check.P
 		at.Slip(restricts, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
 	case strings.Contains(action, " "):
 		at.Warn("%s is one name, in which only * is special", check.Quote(action))
-	case near == "" || slices.Contains(rule.Actions, near):
+	case near == "" || slices.Contains(beside, near):
 	case !restricts || c.reach.allowed[lower]:
 		if c.catalog.written[near] {
 			at.Warn("no action %s is declared%s", check.Quote(action), check.DidYouMean(near))

@@ -11,7 +11,7 @@ import (
 
 // lintCondition reports the slips in a condition that no declaration rules out.
 func (c *checker) lintCondition(r *reading, actions []string) {
-	c.lintKinds(r)
+	r.lintKinds()
 	if r.Reads("action", "") {
 		c.lintActionNames(r)
 	}
@@ -27,11 +27,11 @@ func (c *checker) lintCondition(r *reading, actions []string) {
 
 func (c *checker) lintActionNames(r *reading) {
 	for _, compared := range r.comparisons("action") {
-		name := compared.text
+		name := compared.Text
 		if star.IsPattern(name) {
-			compared.at.Fault("* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
-		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.partial && !c.reach.actionTypos.has(name) {
-			compared.at.Slip(true, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
+			r.at.Inside(compared.Offset).Fault("* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
+		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.Partial && !c.reach.actionTypos.has(name) {
+			r.at.Inside(compared.Offset).Slip(true, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
 		}
 	}
 }
@@ -52,8 +52,8 @@ func (c *checker) lintArgument(r *reading, name string, at *check.Place) {
 		return
 	}
 	for _, compared := range r.comparisons("args." + name) {
-		if near := values.find(compared.text); near != "" && !compared.partial && !values.has(compared.text) {
-			compared.at.Slip(true, "%s is not among the values that any action declares for args.%s%s", check.Quote(compared.text), check.Clip(name, 80), check.DidYouMean(near))
+		if near := values.find(compared.Text); near != "" && !compared.Partial && !values.has(compared.Text) {
+			r.at.Inside(compared.Offset).Slip(true, "%s is not among the values that any action declares for args.%s%s", check.Quote(compared.Text), check.Clip(name, 80), check.DidYouMean(near))
 		}
 	}
 }

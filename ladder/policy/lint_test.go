@@ -78,3 +78,27 @@ func TestAnIncludedFileMayOfferMoreThanIsUsed(t *testing.T) {
 	}
 	parse(t, p.Text())
 }
+
+// Each of these ways to write a comparison would leave its rule off.
+func TestAValueIsCheckedHoweverItIsCompared(t *testing.T) {
+	const keys = "let: {env: facts.env}\nfacts: {env: {type: string, values: [prod, test]}}"
+	for _, when := range []string{
+		`env == "prd"`, `facts["env"] == "prd"`, `(facts.env) == "prd"`, `facts.env in [args.x, "prd"]`,
+		`facts.?env.orValue("") == "prd"`, "facts.env == \"prd\" // live",
+	} {
+		refused(t, withRules(keys, "hard_block, when: '"+when+"'"), `facts.env is never "prd"`)
+	}
+	parse(t, withRules(keys, `hard_block, when: 'facts.?env.orValue("none") == "none" || env == "prod"'`))
+}
+
+// Evidence that is never drawn leaves has() false, and so its rule off.
+func TestEvidenceFromAMisspeltAction(t *testing.T) {
+	from := func(action string) string {
+		keys := "facts: {tainted: {type: bool, about: session, evidence: [{from: '" + action + "', value: 'true'}]}}"
+		return withRules(keys, "allow, actions: [read_secret, send]", "hard_block, actions: [send], when: has(facts.tainted)")
+	}
+	refused(t, from("read_secrt"), `did you mean "read_secret"`)
+	refused(t, from("read_secret|fetch"), "only * is special")
+	parse(t, from("read_secret"))
+	parse(t, from("read_*"))
+}
