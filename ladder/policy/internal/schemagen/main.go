@@ -18,7 +18,7 @@ import (
 )
 
 // sources are the files that hold the document's types.
-var sources = []string{"ladder/policy/document.go", "severity/spec.go", "guards/spec.go", "declare/spec.go"}
+var sources = []string{"ladder/policy/document.go", "severity/spec.go", "guards/spec.go", "guards/budget.go", "declare/spec.go"}
 
 func main() {
 	log.SetFlags(0)
