@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/spelling"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/internal/typed"
 )
 
@@ -25,11 +25,11 @@ func (s *Spec) compile(b *compiled.Build) {
 		all = append(all, fact)
 	}
 	b.Facts = facts.New(all)
-	if !b.Alone {
+	if !b.Standalone {
 		return
 	}
 	if b.Facts.Reads("effects", "") {
-		b.Fail("a fact", alone.ErrEffects)
+		b.Fail("a fact", standalone.ErrEffects)
 	}
 	for _, rule := range b.Enforced.Entries() {
 		for _, path := range rule.Paths {

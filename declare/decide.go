@@ -3,11 +3,11 @@ package declare
 import (
 	"context"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/facts"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/record"
 )
 
@@ -24,10 +24,10 @@ import (
 // The error is for a malformed action or a context that has ended. The outcome
 // beside it is blocked.
 func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome, error) {
-	return alone.Decide(ctx, action, s.rules != nil, func(in *expr.Input) record.Outcome {
+	return standalone.Decide(ctx, action, s.rules != nil, func(in *expr.Input) record.Outcome {
 		shapes := s.rules.Facts.Shapes()
 		if misfits := append(s.rules.Misfits(in.Action), shapes.Misfits("facts", in.Facts, true)...); len(misfits) > 0 {
-			return alone.Misshapen(misfits)
+			return standalone.Misshapen(misfits)
 		}
 		in.Facts, in.FactShapes = shapes.ForConditions(in.Facts), shapes
 		source := &facts.Source{Facts: s.rules.Facts, Input: *in}
@@ -72,7 +72,7 @@ func (s *Set) exchange(source *facts.Source, in *expr.Input) record.Outcome {
 
 // blockOn returns the outcome of a step that verifies nothing, if it blocks.
 func blockOn(step facts.Step, turn facts.Turn, declared *facts.Facts, in *expr.Input) (o record.Outcome, blocks bool) {
-	o = alone.Blocked(pipeline.PhaseBudget, step.Rule.ID, step.Rule.Statement)
+	o = standalone.Blocked(pipeline.PhaseBudget, step.Rule.ID, step.Rule.Statement)
 	switch step.Move {
 	case facts.Refuse:
 		o.Reason, o.Questions = step.Refusal, step.Questions
@@ -84,7 +84,7 @@ func blockOn(step facts.Step, turn facts.Turn, declared *facts.Facts, in *expr.I
 		for _, open := range turn.Open {
 			turn.Memory.Asked = open.Doubt.Questions
 			if declared.Fallback(open, *in, turn).Blocks {
-				return alone.Blocked(pipeline.PhaseBudget, open.Rule.ID, open.Rule.Statement), true
+				return standalone.Blocked(pipeline.PhaseBudget, open.Rule.ID, open.Rule.Statement), true
 			}
 		}
 		return record.Outcome{}, false

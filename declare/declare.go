@@ -5,9 +5,9 @@
 package declare
 
 import (
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/compiled"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -26,13 +26,13 @@ type loading = compiled.Hidden[*compiled.Build]
 
 // A Set is compiled facts, and the rules that read them. It is safe for
 // concurrent use.
-type Set struct{ rules *alone.Rules }
+type Set struct{ rules *standalone.Rules }
 
 // New checks a Spec and compiles it. It keeps nothing that the caller can
 // change. Nothing may read effects, which only an engine's Observer gives.
 func New(spec Spec) (*Set, error) {
 	b := compiled.BuildFor(&spec, spec.Rules.Let)
-	if b.Alone {
+	if b.Standalone {
 		check.Tags(&spec.Rules, b.Top)
 		compiled.Set(&spec.Rules, b)
 		_, _ = severity.New(spec.Rules) // b keeps its rules and its errors
@@ -40,5 +40,5 @@ func New(spec Spec) (*Set, error) {
 	if err := b.Add(spec.check, spec.compile); err != nil {
 		return nil, err
 	}
-	return &Set{alone.RulesOf(b)}, nil
+	return &Set{standalone.RulesOf(b)}, nil
 }

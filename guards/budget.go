@@ -91,15 +91,15 @@ func (c *compiler) budget(s *pipeline.Step, spec Budget) *pipeline.Budget {
 		Step: s, Written: string(spec.Window),
 		Amount: c.read(s, c.Env.Value, spec.Amount), Per: c.read(s, c.Env.Value, spec.Per),
 	}
-	var errs [3]error
+	var limitErr, windowErr, zoneErr error
 	if spec.Limit.isNumber() {
-		b.Limit, errs[0] = record.AmountOf(json.Number(spec.Limit))
+		b.Limit, limitErr = record.AmountOf(json.Number(spec.Limit))
 	} else {
 		b.LimitBy = c.read(s, c.Env.Value, string(spec.Limit))
 	}
-	b.Window, errs[1] = window.Parse(b.Written)
-	b.Zone, errs[2] = time.LoadLocation(spec.Timezone)
-	c.Fail("the budget "+s.Reusable, errors.Join(errs[:]...))
+	b.Window, windowErr = window.Parse(b.Written)
+	b.Zone, zoneErr = time.LoadLocation(spec.Timezone)
+	c.Fail("the budget "+s.Reusable, errors.Join(limitErr, windowErr, zoneErr))
 	if b.Window.Long() {
 		c.needs.Durable = append(c.needs.Durable, s.Reusable)
 	}

@@ -17,7 +17,7 @@ type checker struct {
 	reads, applied map[string]bool
 }
 
-func (s *Spec) check(top *check.Place, alone bool) {
+func (s *Spec) check(top *check.Place, standalone bool) {
 	c := checker{Spec: s, reads: map[string]bool{}, applied: map[string]bool{}}
 	for name, action := range check.Sorted(s.Actions) {
 		c.reads[star.Fold(name)] = action.Kind == record.Read
@@ -33,7 +33,7 @@ func (s *Spec) check(top *check.Place, alone bool) {
 	}
 	for at, reusable := range check.Named(s.Reusable, top.Key("reusable")) {
 		checkReusable(reusable, at)
-		if alone && !c.applied[at.Field] { // a loader is more lenient with included files
+		if standalone && !c.applied[at.Field] { // a loader is more lenient with included files
 			at.Fault("no guard names it, so it never applies")
 		}
 	}

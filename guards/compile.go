@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/pipeline"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/severity"
 )
@@ -39,8 +39,8 @@ func (s *Spec) compile(b *compiled.Build) {
 	for _, name := range slices.Sorted(maps.Keys(s.Playbooks)) {
 		z.Playbooks[name] = c.tasks(name)
 	}
-	if b.Alone && c.needs.Effects {
-		b.Fail("a guard", alone.ErrEffects)
+	if b.Standalone && c.needs.Effects {
+		b.Fail("a guard", standalone.ErrEffects)
 	}
 	for _, list := range []*[]string{&c.needs.Checks, &c.needs.Updates, &c.needs.Models, &c.needs.Durable, &c.needs.Sensitive, &c.needs.Held} {
 		slices.Sort(*list)
@@ -52,7 +52,7 @@ func (s *Spec) compile(b *compiled.Build) {
 func (c *compiler) action(name string) pipeline.Action {
 	a := c.spec.Actions[name]
 	c.noteDefault(name, a.Default)
-	if c.Alone {
+	if c.Standalone {
 		a.Default = cmp.Or(a.Default, severity.DefaultAllow) // with no rules, it is its declaration that covers an action
 		params, err := new(jsonvalue.Meter).Map(a.Params)
 		c.Fail("the params of "+name, err)

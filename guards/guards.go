@@ -9,12 +9,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/pipeline"
 	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/record"
 	"github.com/rungs/rungs/severity"
@@ -32,7 +32,7 @@ type Set struct {
 // change. A guard may not read effects, which only an engine's Observer gives.
 func New(spec Spec) (*Set, error) {
 	b := compiled.BuildFor(&spec, spec.Let)
-	err := b.Add(func(top *check.Place) { spec.check(top, b.Alone) }, spec.compile)
+	err := b.Add(func(top *check.Place) { spec.check(top, b.Standalone) }, spec.compile)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,11 @@ func New(spec Spec) (*Set, error) {
 // The error is for a malformed action or a context that has ended. The outcome
 // beside it is blocked.
 func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome, error) {
-	return alone.Decide(ctx, action, s.plans != nil, func(in *expr.Input) record.Outcome {
+	return standalone.Decide(ctx, action, s.plans != nil, func(in *expr.Input) record.Outcome {
 		plan := s.plans.Plan(in.Action, nil)
 		var run pipeline.Run
 		if refusal := runGuards(&run, plan, in); refusal != nil {
-			return alone.Blocked(refusal.Phase, refusal.Name, refusal.Reason, refusal.Missing...)
+			return standalone.Blocked(refusal.Phase, refusal.Name, refusal.Reason, refusal.Missing...)
 		}
 		outcome := s.outcome(&run, plan.Default, in.Action.Name)
 		outcome.Would = run.Would
@@ -93,15 +93,15 @@ func (s *Set) outcome(run *pipeline.Run, byDefault, action string) record.Outcom
 	uncovered := "Nothing allows " + typed.Word(action) + "."
 	switch {
 	case byDefault == rules.DefaultBlock && !s.monitor:
-		return alone.Blocked(pipeline.PhaseArguments, "", uncovered)
+		return standalone.Blocked(pipeline.PhaseArguments, "", uncovered)
 	case len(run.Holds) > 0:
-		return alone.Held(run.Holds[0].Name, run.Holds[0].Reason)
+		return standalone.Held(run.Holds[0].Name, run.Holds[0].Reason)
 	case byDefault == rules.DefaultAsk && !s.monitor:
-		return alone.Held("", uncovered)
+		return standalone.Held("", uncovered)
 	}
 	var warnings []string
 	for _, o := range run.Warnings {
 		warnings = append(warnings, o.Reason)
 	}
-	return alone.Allowed("", warnings)
+	return standalone.Allowed("", warnings)
 }

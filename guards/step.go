@@ -31,7 +31,7 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 		}
 		s.When = c.read(s, c.Env.Condition, g.When)
 		c.specialise(s, g)
-		if c.Alone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
+		if c.Standalone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
 			s.Test = pipeline.Unavailable(s.Kind)
 		}
 		s.Name = cmp.Or(g.Name, s.Name, s.Kind)

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/internal/rules"
+	"github.com/rungs/rungs/internal/standalone"
 )
 
 func (s *Spec) compile(b *compiled.Build) {
@@ -23,8 +23,8 @@ func (s *Spec) compile(b *compiled.Build) {
 		}
 		for _, rule := range policy.Rules {
 			entry := compileRule(b, rule, policy)
-			if b.Alone && mode == Enforce && (entry.Reads("effect", "") || entry.Reads("effects", "")) {
-				b.Fail("rule "+rule.ID, alone.ErrEffects)
+			if b.Standalone && mode == Enforce && (entry.Reads("effect", "") || entry.Reads("effects", "")) {
+				b.Fail("rule "+rule.ID, standalone.ErrEffects)
 			}
 			// The shape check is enforced where the zone is, and a monitored rule must refuse nothing.
 			if mode == Enforce || s.Mode == Monitor {

@@ -6,16 +6,16 @@ package severity
 import (
 	"context"
 
-	"github.com/rungs/rungs/internal/alone"
 	"github.com/rungs/rungs/internal/compiled"
 	"github.com/rungs/rungs/internal/expr"
+	"github.com/rungs/rungs/internal/standalone"
 	"github.com/rungs/rungs/record"
 )
 
 type loading = compiled.Hidden[*compiled.Build]
 
 // A Set is compiled rules. It is safe for concurrent use.
-type Set struct{ rules *alone.Rules }
+type Set struct{ rules *standalone.Rules }
 
 // New checks a Spec and compiles it. It keeps nothing that the caller can
 // change. A rule may not read effect or effects, which only an engine's
@@ -25,7 +25,7 @@ func New(spec Spec) (*Set, error) {
 	if err := b.Add(spec.check, spec.compile); err != nil {
 		return nil, err
 	}
-	return &Set{alone.RulesOf(b)}, nil
+	return &Set{standalone.RulesOf(b)}, nil
 }
 
 // Decide judges the action, which may run only if the outcome's Proceed is true.
@@ -36,9 +36,9 @@ func New(spec Spec) (*Set, error) {
 // The error is for a malformed action or a context that has ended. The outcome
 // beside it is blocked.
 func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome, error) {
-	return alone.Decide(ctx, action, s.rules != nil, func(in *expr.Input) record.Outcome {
+	return standalone.Decide(ctx, action, s.rules != nil, func(in *expr.Input) record.Outcome {
 		if misfits := s.rules.Misfits(in.Action); misfits != nil {
-			return alone.Misshapen(misfits)
+			return standalone.Misshapen(misfits)
 		}
 		found, ruling := s.rules.Judge(in)
 		return s.rules.Outcome(in, found, ruling)

@@ -20,8 +20,8 @@ type Build struct {
 	Top       *check.Place
 	Env       *expr.Env
 	Spellings *spelling.Index
-	// Alone means that there will be no engine.
-	Alone bool
+	// Standalone means that there will be no engine.
+	Standalone bool
 
 	// errs are those of compiling, which have no place.
 	errs []error
@@ -47,7 +47,7 @@ func BuildFor(spec Carrier[*Build], lets map[string]string) *Build {
 	file := &check.File{Report: new(check.Report)}
 	check.Tags(spec, file.Top())
 	b := NewBuild(file.Top(), lets)
-	b.Alone = true
+	b.Standalone = true
 	return b
 }
 

@@ -1,4 +1,4 @@
-package alone
+package standalone
 
 import (
 	"cmp"

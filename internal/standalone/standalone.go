@@ -1,6 +1,6 @@
-// Package alone is what severity, guards and declare share when they decide
+// Package standalone is what severity, guards and declare share when they decide
 // with no engine: no state, no host functions, no Observer and no record.
-package alone
+package standalone
 
 import (
 	"context"
