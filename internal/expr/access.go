@@ -161,7 +161,7 @@ func (r *run) keys(m value) ([]string, *Doubt) {
 	case map[string]string:
 		keys = slices.Collect(maps.Keys(m))
 	case *record.Principal:
-		keys = slices.Collect(maps.Keys(principalSort.fields))
+		keys = slices.Collect(maps.Keys(principalType.fields))
 	case *Effect:
 		keys = slices.Collect(maps.Keys(effectFields))
 	}

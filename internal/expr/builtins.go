@@ -61,9 +61,6 @@ func search(r *run, n *node, args []value) value {
 // fold gives one spelling to texts that differ only in letter case or Unicode form.
 func fold(r *run, _ *node, args []value) value {
 	text := args[0].v.(string)
-	if !r.spend(product(len(text), builtByteCost)) {
-		return r.stopped()
-	}
 	if utf8.RuneCountInString(text) == len(text) {
 		return value{v: strings.ToLower(text)}
 	}
@@ -73,10 +70,7 @@ func fold(r *run, _ *node, args []value) value {
 	return value{v: norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))}
 }
 
-func reverseText(r *run, _ *node, args []value) value {
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
+func reverseText(_ *run, _ *node, args []value) value {
 	runes := []rune(args[0].v.(string))
 	slices.Reverse(runes)
 	return value{v: string(runes)}

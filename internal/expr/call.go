@@ -13,17 +13,17 @@ type function func(r *run, n *node, args []value) value
 type overload struct {
 	method bool
 	params []kind
-	result func(args []*sort) *sort
+	result func(args []*staticType) *staticType
 	call   function
 	// partial means that it can answer for a list that is partly unreadable.
 	partial bool
 }
 
-func global(call function, result func([]*sort) *sort, params ...kind) overload {
+func global(call function, result func([]*staticType) *staticType, params ...kind) overload {
 	return overload{params: params, result: result, call: call}
 }
 
-func method(call function, result func([]*sort) *sort, params ...kind) overload {
+func method(call function, result func([]*staticType) *staticType, params ...kind) overload {
 	return overload{method: true, params: params, result: result, call: call}
 }
 
@@ -32,7 +32,9 @@ func (o overload) onPartial() overload {
 	return o
 }
 
-func gives(s *sort) func([]*sort) *sort { return func([]*sort) *sort { return s } }
+func gives(s *staticType) func([]*staticType) *staticType {
+	return func([]*staticType) *staticType { return s }
+}
 
 func (o overload) accepts(method bool, args []kind) bool {
 	return o.method == method && slices.EqualFunc(o.params, args, func(param, arg kind) bool { return param&arg != 0 })
@@ -51,17 +53,18 @@ func (r *run) call(n *node) value {
 	args := make([]value, len(n.args))
 	for i, arg := range n.args {
 		args[i] = r.eval(arg)
-		// A default is evaluated only if it is needed.
-		if first, ok := args[0].v.(optional); i == 0 && ok && !first.absent {
-			switch n.name {
-			case "orValue":
-				return first.value
-			case "or":
-				return args[0]
-			}
+		if i > 0 || n.name != "orValue" && n.name != "or" {
+			continue
 		}
-		if i == 0 && args[0].undecided() && (n.name == "orValue" || n.name == "or") {
+		// A default is evaluated only if it is needed.
+		switch first, isOptional := args[0].v.(optional); {
+		case args[0].undecided():
 			return value{v: args[0].v}
+		case !isOptional || first.absent:
+		case n.name == "or":
+			return args[0]
+		default:
+			return first.value
 		}
 	}
 	return r.apply(n, args)

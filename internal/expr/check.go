@@ -6,7 +6,7 @@ import (
 )
 
 // A checker resolves the names of one expression, and finds what is sure to
-// fail. A part that is faulty has anySort, so that one fault is reported once.
+// fail. A part that is faulty has anyType, so that one fault is reported once.
 type checker struct {
 	env      *Env
 	allowed  variableSet
@@ -21,22 +21,22 @@ type checker struct {
 }
 
 type local struct {
-	name string
-	sort *sort
+	name   string
+	static *staticType
 }
 
 const faultyLet = ", which is faulty"
 
-func (c *checker) source(src string) (*node, *sort) {
+func (c *checker) source(src string) (*node, *staticType) {
 	tree, problems := parse(src, c.env.outlines)
 	c.problems = problems
 	if tree == nil {
-		return nil, anySort
+		return nil, anyType
 	}
 	return tree, c.nullable(tree)
 }
 
-func (c *checker) finish(src string, tree *node, result *sort) *Expr {
+func (c *checker) finish(src string, tree *node, result *staticType) *Expr {
 	x := &Expr{env: c.env, src: src, lets: c.lets, variables: c.variables, kinds: result.kinds}
 	x.paths, x.valuePaths = c.env.pathsOf(tree)
 	x.looseKeys = slices.Compact(slices.Sorted(slices.Values(c.looseKeys)))
@@ -44,20 +44,20 @@ func (c *checker) finish(src string, tree *node, result *sort) *Expr {
 	return x
 }
 
-func (c *checker) fail(n *node, format string, args ...any) *sort {
+func (c *checker) fail(n *node, format string, args ...any) *staticType {
 	c.problems.add(n.offset, format, args...)
-	return anySort
+	return anyType
 }
 
 // nullable checks a node where null may stand for "no value".
-func (c *checker) nullable(n *node) *sort {
+func (c *checker) nullable(n *node) *staticType {
 	if n.op == opLiteral && n.literal == nil {
-		return sortOf(nullKind)
+		return typeFor(nullKind)
 	}
 	return c.check(n)
 }
 
-func (c *checker) check(n *node) *sort {
+func (c *checker) check(n *node) *staticType {
 	c.weight++
 	switch n.op {
 	case opLiteral:
@@ -65,9 +65,9 @@ func (c *checker) check(n *node) *sort {
 			return c.fail(n, "null counts as absent, so nothing equals it; test with has(), as in has(args.x)")
 		}
 		if n.unsigned {
-			return unsignedSort.oneOf(n.literal)
+			return unsignedType.oneOf(n.literal)
 		}
-		return sortOf(kindOf(n.literal)).oneOf(n.literal)
+		return typeFor(kindOf(n.literal)).oneOf(n.literal)
 	case opName:
 		return c.name(n)
 	case opSelect:
@@ -77,7 +77,7 @@ func (c *checker) check(n *node) *sort {
 			return c.fail(n, "has() takes a field, as in has(args.x)")
 		}
 		c.check(n.args[0])
-		return boolSort
+		return boolType
 	case opAnd, opOr:
 		return c.calendarLogic(n, c.expect(n.args[0], boolKind), c.expect(n.args[1], boolKind))
 	case opChoice:
@@ -96,7 +96,7 @@ func (c *checker) check(n *node) *sort {
 	return c.call(n)
 }
 
-func (c *checker) expect(n *node, want kind) *sort {
+func (c *checker) expect(n *node, want kind) *staticType {
 	s := c.check(n)
 	if s.kinds&want == 0 {
 		return c.fail(n, wrongKind, n, s.kinds, want)
@@ -104,11 +104,11 @@ func (c *checker) expect(n *node, want kind) *sort {
 	return s
 }
 
-func (c *checker) name(n *node) *sort {
+func (c *checker) name(n *node) *staticType {
 	for slot, l := range slices.Backward(c.locals) {
 		if l.name == n.name {
 			n.op, n.slot = opLocal, slot
-			return l.sort
+			return l.static
 		}
 	}
 	if v := variableNamed(n.name); v != nil {
@@ -117,14 +117,14 @@ func (c *checker) name(n *node) *sort {
 		if v.bit&^c.allowed != 0 {
 			c.fail(n, "%s can be read only %s", v.name, v.where)
 		}
-		return v.sort
+		return v.static
 	}
 	if _, ok := c.env.sources[n.name]; ok {
 		return c.useLet(n, c.env.let(n.name))
 	}
 	if k, ok := typeNames[n.name]; ok {
 		n.op, n.literal = opLiteral, k
-		return sortOf(typeKind)
+		return typeFor(typeKind)
 	}
 	known := slices.AppendSeq([]string{"true", "false"}, maps.Keys(c.env.sources))
 	for _, v := range variables {
@@ -136,7 +136,7 @@ func (c *checker) name(n *node) *sort {
 	return c.fail(n, "unknown name %q%s", n.name, suggestion(n.name, known))
 }
 
-func (c *checker) useLet(n *node, l *let) *sort {
+func (c *checker) useLet(n *node, l *let) *staticType {
 	c.letDepth = max(c.letDepth, l.depth)
 	firstUse := !slices.Contains(c.lets, l)
 	if firstUse {
@@ -146,7 +146,7 @@ func (c *checker) useLet(n *node, l *let) *sort {
 		if firstUse {
 			c.fail(n, "uses the let %q"+faultyLet, l.name)
 		}
-		return anySort
+		return anyType
 	}
 	for _, v := range variables {
 		if v.bit&l.expr.variables&^c.allowed != 0 {
@@ -165,14 +165,14 @@ func (c *checker) useLet(n *node, l *let) *sort {
 		*n = *l.alias
 		n.offset, n.origin.node = offset, n
 	}
-	return l.sort
+	return l.static
 }
 
-func (c *checker) selection(n *node) *sort {
+func (c *checker) selection(n *node) *staticType {
 	if field := n.args[1].literal; field == "Timestamp" || field == "Duration" || field == "IP" || field == "CIDR" {
 		if k, ok := typeNames[n.String()]; ok && !c.binds("net") {
 			n.op, n.name, n.literal, n.args = opLiteral, n.String(), k, nil
-			return sortOf(typeKind)
+			return typeFor(typeKind)
 		}
 	}
 	from, key := c.check(n.args[0]), c.expect(n.args[1], stringKind|numberKind)
@@ -185,7 +185,7 @@ func (c *checker) selection(n *node) *sort {
 	return c.member(n, from, key)
 }
 
-func (c *checker) member(n *node, from, key *sort) *sort {
+func (c *checker) member(n *node, from, key *staticType) *staticType {
 	if want := containersFor(key.kinds); from.kinds&want == 0 {
 		return c.fail(n, wrongKind, n.args[0], from.kinds, want)
 	}
@@ -202,8 +202,8 @@ func (c *checker) member(n *node, from, key *sort) *sort {
 	return c.fail(n.args[1], "%s has no field %q%s", from.name, field, suggestion(field, slices.Collect(maps.Keys(from.fields))))
 }
 
-func (c *checker) list(n *node) *sort {
-	var item *sort
+func (c *checker) list(n *node) *staticType {
+	var item *staticType
 	literals := make([]any, 0, len(n.args))
 	for _, arg := range n.args {
 		item = item.or(c.check(arg))
@@ -220,8 +220,8 @@ func (c *checker) list(n *node) *sort {
 	return listOf(item)
 }
 
-func (c *checker) object(n *node) *sort {
-	var item *sort
+func (c *checker) object(n *node) *staticType {
+	var item *staticType
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(n.args, 2) {
 		c.expect(pair[0], stringKind)
@@ -233,5 +233,5 @@ func (c *checker) object(n *node) *sort {
 		}
 		item = item.or(c.check(pair[1]))
 	}
-	return &sort{kinds: mapKind, item: item}
+	return &staticType{kinds: mapKind, item: item}
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func (c *checker) call(n *node) *sort {
+func (c *checker) call(n *node) *staticType {
 	if n.method && n.args[0].op == opName {
 		qualified := n.args[0].name + "." + n.name
 		if isNamespace(n.args[0].name) && (!c.binds(n.args[0].name) || overloadsOf(qualified) != nil) {
@@ -21,7 +21,7 @@ func (c *checker) call(n *node) *sort {
 		list := newNode(opList, n.offset)
 		list.args, n.args = n.args, []*node{list}
 	}
-	args := make([]*sort, len(n.args))
+	args := make([]*staticType, len(n.args))
 	kinds := make([]kind, len(n.args))
 	for i, arg := range n.args {
 		args[i] = c.check(arg)
@@ -31,7 +31,7 @@ func (c *checker) call(n *node) *sort {
 	if n.overloads == nil {
 		return c.fail(n, "unknown function %q%s", n.name, suggestion(n.name, functionNames()))
 	}
-	var result *sort
+	var result *staticType
 	for _, o := range n.overloads {
 		if o.accepts(n.method, kinds) {
 			result = result.or(o.result(args))
@@ -43,13 +43,13 @@ func (c *checker) call(n *node) *sort {
 	c.operands(n, args)
 	switch {
 	case n.name == "uint":
-		return unsignedSort
+		return unsignedType
 	case strings.HasPrefix(n.name, "math.bit") && args[0].unsigned:
 		// A number has no type of its own, and only its spelling tells how to flip or shift it.
 		n.overloads = slices.DeleteFunc(slices.Clone(n.overloads), func(o overload) bool { return o.params[0] != uintKind })
-		return unsignedSort
+		return unsignedType
 	case n.name == "+" && (args[0].wildcard || args[1].wildcard):
-		return &sort{kinds: result.kinds, wildcard: true}
+		return &staticType{kinds: result.kinds, wildcard: true}
 	}
 	return c.calendarCall(n, args, result)
 }
@@ -69,7 +69,7 @@ func functionNames() []string {
 }
 
 // operands checks what a function's signature cannot say.
-func (c *checker) operands(n *node, args []*sort) {
+func (c *checker) operands(n *node, args []*staticType) {
 	switch n.name {
 	case "==", "!=", "<", "<=", ">", ">=":
 		c.comparison(n, args[0], args[1])
@@ -112,14 +112,14 @@ var examples = map[string]string{
 	"url":       `a URL such as "https://example.com/a"`,
 }
 
-func (c *checker) comparison(n *node, a, b *sort) {
+func (c *checker) comparison(n *node, a, b *staticType) {
 	for a.kinds == listKind && b.kinds == listKind {
 		a, b = a.items(), b.items()
 	}
 	if a.kinds.comparesWith()&b.kinds == 0 {
 		c.fail(n, "%s compares %s with %s", n, a.kinds, b.kinds)
 	}
-	for i, other := range []*sort{b, a} {
+	for i, other := range []*staticType{b, a} {
 		if text, ok := n.args[i].literal.(string); ok && other.kinds == timeKind {
 			if _, ok := parseTime(text); !ok {
 				c.fail(n.args[i], "%s is not %s", n.args[i], examples["timestamp"])
@@ -129,7 +129,7 @@ func (c *checker) comparison(n *node, a, b *sort) {
 }
 
 // pattern compiles each literal that the argument of a call can be.
-func (c *checker) pattern(n, arg *node, of *sort, compile func(string) (*pattern, error)) {
+func (c *checker) pattern(n, arg *node, of *staticType, compile func(string) (*pattern, error)) {
 	for _, constant := range of.constants {
 		text, ok := constant.(string)
 		if !ok {
@@ -145,7 +145,7 @@ func (c *checker) pattern(n, arg *node, of *sort, compile func(string) (*pattern
 	}
 }
 
-func (c *checker) glob(n *node, glob, path *sort) {
+func (c *checker) glob(n *node, glob, path *staticType) {
 	if path.wildcard && !glob.wildcard {
 		c.fail(n, "glob takes the pattern first and the path second; write glob(%s, %s)", n.args[1], n.args[0])
 		return

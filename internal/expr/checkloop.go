@@ -2,7 +2,7 @@ package expr
 
 import "slices"
 
-func (c *checker) loop(n *node) *sort {
+func (c *checker) loop(n *node) *staticType {
 	l := loops[n.name]
 	n.op = opLoop
 	over := c.expect(n.args[0], l.over)
@@ -21,7 +21,7 @@ func (c *checker) loop(n *node) *sort {
 	if n.names == 2 && n.args[1].name == n.args[2].name {
 		return c.fail(n.args[2], "the name %q is repeated", n.args[2].name)
 	}
-	bound := boundSorts(over, n.names)
+	bound := boundTypes(over, n.names)
 	for i, s := range bound {
 		c.locals = append(c.locals, local{n.args[1+i].name, s})
 	}
@@ -34,24 +34,24 @@ func (c *checker) loop(n *node) *sort {
 	return result
 }
 
-// boundSorts returns what is known of each name of a loop.
-func boundSorts(over *sort, names int) []*sort {
+// boundTypes returns what is known of each name of a loop.
+func boundTypes(over *staticType, names int) []*staticType {
 	switch {
 	case names == 2 && over.kinds == mapKind:
-		return []*sort{stringSort, over.items()}
+		return []*staticType{stringType, over.items()}
 	case names == 2 && over.kinds == listKind:
-		return []*sort{numberSort, over.items()}
+		return []*staticType{numberType, over.items()}
 	case names == 2:
-		return []*sort{anySort, anySort}
+		return []*staticType{anyType, anyType}
 	case over.kinds == mapKind:
-		return []*sort{stringSort}
+		return []*staticType{stringType}
 	case over.kinds&mapKind != 0:
-		return []*sort{anySort}
+		return []*staticType{anyType}
 	}
-	return []*sort{over.items()}
+	return []*staticType{over.items()}
 }
 
-func (c *checker) bind(n *node) *sort {
+func (c *checker) bind(n *node) *staticType {
 	if len(n.args) != 3 || n.args[0].op != opName {
 		return c.fail(n, "cel.bind takes a name, its value and an expression, as in cel.bind(x, args.a + 1, x > 2)")
 	}

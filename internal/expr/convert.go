@@ -22,12 +22,9 @@ func subtractTimes(r *run, n *node, args []value) value {
 
 // convertTo returns one of cel-go's conversions.
 func convertTo(target ref.Type) function {
-	return func(r *run, n *node, args []value) value {
-		if !r.spend(textLength(args[0]) * builtByteCost) {
-			return r.stopped()
-		}
+	return perByte(func(r *run, n *node, args []value) value {
 		return r.libraryResult(n, args, toCEL(args[0].v).ConvertToType(target))
-	}
+	})
 }
 
 func stringOf(r *run, n *node, args []value) value {

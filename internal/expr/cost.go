@@ -41,6 +41,16 @@ func (r *run) stopped() value {
 	return value{v: tooCostly}
 }
 
+// perByte charges a function for building as much text as its first argument has.
+func perByte(call function) function {
+	return func(r *run, n *node, args []value) value {
+		if !r.spend(product(textLength(args[0]), builtByteCost)) {
+			return r.stopped()
+		}
+		return call(r, n, args)
+	}
+}
+
 func textLength(v value) int {
 	switch v := v.v.(type) {
 	case string:

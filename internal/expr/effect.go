@@ -48,16 +48,16 @@ func (e *Effect) pattern() string {
 	return cmp.Or(e.Pattern, "/**")
 }
 
-var effectSort = func() *sort {
-	s := &sort{kinds: mapKind, name: "an effect", fields: map[string]*sort{}}
+var effectType = func() *staticType {
+	s := &staticType{kinds: mapKind, name: "an effect", fields: map[string]*staticType{}}
 	for name, field := range effectFields {
 		switch {
 		case field.text != nil:
-			s.fields[name] = stringSort
+			s.fields[name] = stringType
 		case field.flag != nil:
-			s.fields[name] = boolSort
+			s.fields[name] = boolType
 		default:
-			s.fields[name] = wordsSort
+			s.fields[name] = wordsType
 		}
 	}
 	return s

@@ -39,7 +39,7 @@ type let struct {
 	name     string
 	expr     *Expr // nil while it is being compiled, and if it is faulty
 	problems Problems
-	sort     *sort
+	static   *staticType
 	fast     fastLet
 	alias    *node // the path that it stands for, if it is nothing more
 	depth    int   // of the longest chain of lets that starts here
@@ -152,7 +152,7 @@ func (e *Env) let(name string) *let {
 	if len(l.problems) > 0 {
 		return l
 	}
-	l.expr, l.sort, l.weight = c.finish(e.sources[name], tree, result), result, c.weight
+	l.expr, l.static, l.weight = c.finish(e.sources[name], tree, result), result, c.weight
 	if l.weight <= maxFastWeight {
 		l.fast = fastLet{l.expr.fast, e.fastText(tree), e.fastNumber(tree)}
 	}

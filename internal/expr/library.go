@@ -44,11 +44,11 @@ func libraryOverloads(decl *decls.FunctionDecl) (overloads []overload) {
 		}
 		var params []kind
 		for _, t := range o.ArgTypes() {
-			params = append(params, sortOfCEL(t).kinds&cmp.Or(typeNames[t.TypeName()], anyKind))
+			params = append(params, typeForCEL(t).kinds&cmp.Or(typeNames[t.TypeName()], anyKind))
 		}
 		overloads = append(overloads, overload{
 			method: o.IsMemberFunction(), params: params,
-			result: gives(sortOfCEL(o.ResultType())), call: libraryFunction(bindings[at], params),
+			result: gives(typeForCEL(o.ResultType())), call: libraryFunction(bindings[at], params),
 		})
 	}
 	// A number takes the first type that holds it: int, then uint, then double.
@@ -56,11 +56,11 @@ func libraryOverloads(decl *decls.FunctionDecl) (overloads []overload) {
 	return overloads
 }
 
-func sortOfCEL(t *types.Type) *sort {
+func typeForCEL(t *types.Type) *staticType {
 	if t.Kind() == types.ListKind {
-		return listOf(sortOfCEL(t.Parameters()[0]))
+		return listOf(typeForCEL(t.Parameters()[0]))
 	}
-	return sortOf(cmp.Or(typeNames[t.TypeName()], anyKind))
+	return typeFor(cmp.Or(typeNames[t.TypeName()], anyKind))
 }
 
 func libraryFunction(binding *celfunctions.Overload, params []kind) function {

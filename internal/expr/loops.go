@@ -9,7 +9,7 @@ type loop struct {
 	names []int
 	// filters means that a condition may come before the body.
 	filters bool
-	result  func(item, body *sort) *sort
+	result  func(item, body *staticType) *staticType
 }
 
 const collectionKind = listKind | mapKind
@@ -17,7 +17,7 @@ const collectionKind = listKind | mapKind
 var (
 	oneName, twoNames = []int{1}, []int{2}
 
-	quantifier = loop{collectionKind, boolKind, []int{1, 2}, false, func(_, _ *sort) *sort { return boolSort }}
+	quantifier = loop{collectionKind, boolKind, []int{1, 2}, false, func(_, _ *staticType) *staticType { return boolType }}
 )
 
 var loops = map[string]loop{
@@ -27,15 +27,15 @@ var loops = map[string]loop{
 	"map":               {collectionKind, anyKind, oneName, true, listOfBodies},
 	"sortBy":            {listKind, orderedKind, oneName, false, listOfItems},
 	"transformList":     {collectionKind, anyKind, twoNames, true, listOfBodies},
-	"transformMap":      {mapKind, anyKind, twoNames, true, func(_, body *sort) *sort { return &sort{kinds: mapKind, item: body} }},
-	"transformMapEntry": {collectionKind, mapKind, twoNames, true, func(_, _ *sort) *sort { return mapSort }},
-	"optMap":            {optionalKind, anyKind, oneName, false, func(_, body *sort) *sort { return optionalOf(body) }},
-	"optFlatMap":        {optionalKind, optionalKind, oneName, false, func(_, body *sort) *sort { return body }},
+	"transformMap":      {mapKind, anyKind, twoNames, true, func(_, body *staticType) *staticType { return &staticType{kinds: mapKind, item: body} }},
+	"transformMapEntry": {collectionKind, mapKind, twoNames, true, func(_, _ *staticType) *staticType { return mapType }},
+	"optMap":            {optionalKind, anyKind, oneName, false, func(_, body *staticType) *staticType { return optionalOf(body) }},
+	"optFlatMap":        {optionalKind, optionalKind, oneName, false, func(_, body *staticType) *staticType { return body }},
 }
 
-func listOfItems(item, _ *sort) *sort { return listOf(item) }
+func listOfItems(item, _ *staticType) *staticType { return listOf(item) }
 
-func listOfBodies(_, body *sort) *sort { return listOf(body) }
+func listOfBodies(_, body *staticType) *staticType { return listOf(body) }
 
 // loopParts returns the condition of a loop, which may be nil, and its body.
 func (n *node) loopParts() (filter, body *node) {

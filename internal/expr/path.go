@@ -150,5 +150,5 @@ func (n *node) needsValueOf(arg int, forValue bool) bool {
 // asksForKey reports whether n is like `"force" in args`, which reads one key.
 func (n *node) asksForKey() bool {
 	return n.op == opCall && n.name == "in" && kindOf(n.args[0].literal) == stringKind &&
-		n.args[1].op == opVariable && n.args[1].variable.sort.kinds == mapKind
+		n.args[1].op == opVariable && n.args[1].variable.static.kinds == mapKind
 }

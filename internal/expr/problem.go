@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/rungs/rungs/internal/check"
 )
 
 // A Problem is one fault in the source of an expression.
@@ -40,18 +40,10 @@ func (p Problems) sorted() Problems {
 func suggestion(name string, known []string) string {
 	nearest, least := "", min(len(name)/3+2, len(name), 4)
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
-		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance == 2 && slices.Equal(letters(name), letters(candidate)) {
-			distance = 1 // two letters swapped are one slip
-		}
+		distance := check.Distance(strings.ToLower(name), strings.ToLower(candidate))
 		if distance < least {
 			nearest, least = candidate, distance
 		}
 	}
-	if nearest == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", nearest)
+	return check.DidYouMean(nearest)
 }
-
-func letters(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }

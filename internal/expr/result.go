@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -116,18 +117,14 @@ func (d *Doubt) Join(other *Doubt) *Doubt {
 	if other == nil {
 		return d
 	}
-	joined := &Doubt{
-		Error:      d.Error,
+	return &Doubt{
+		Error:      cmp.Or(d.Error, other.Error),
 		Missing:    union(d.Missing, other.Missing),
 		Unreadable: union(d.Unreadable, other.Unreadable),
 		Questions:  union(d.Questions, other.Questions),
 		Assess:     d.Assess || other.Assess,
 		NeedsKind:  d.NeedsKind || other.NeedsKind,
 	}
-	if joined.Error == "" {
-		joined.Error = other.Error
-	}
-	return joined
 }
 
 // maxPaths bounds a list of paths, so that a long list that lacks a field in

@@ -24,19 +24,13 @@ func parseURL(text string) (*url.URL, bool) {
 }
 
 func urlOf(r *run, n *node, args []value) value {
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
 	if u, ok := parseURL(args[0].v.(string)); ok {
 		return value{v: address{u, textLength(args[0])}}
 	}
 	return r.unusable(n, args)
 }
 
-func isURL(r *run, _ *node, args []value) value {
-	if !r.spend(textLength(args[0]) * builtByteCost) {
-		return r.stopped()
-	}
+func isURL(_ *run, _ *node, args []value) value {
 	_, ok := parseURL(args[0].v.(string))
 	return value{v: ok}
 }
@@ -49,12 +43,8 @@ type address struct {
 
 // urlPart returns the overloads of a method such as getHost.
 func urlPart(part func(*url.URL) string) []overload {
-	return []overload{method(func(r *run, _ *node, args []value) value {
-		if !r.spend(textLength(args[0]) * builtByteCost) {
-			return r.stopped()
-		}
-		return value{v: part(args[0].v.(address).URL)}
-	}, toString, urlKind)}
+	read := func(_ *run, _ *node, args []value) value { return value{v: part(args[0].v.(address).URL)} }
+	return []overload{method(perByte(read), toString, urlKind)}
 }
 
 func urlQuery(r *run, n *node, args []value) value {

@@ -39,12 +39,7 @@ func (v value) undecided() bool {
 	return ok
 }
 
-func (r Result) value() value {
-	if r.Doubt != nil {
-		return value{v: r.Doubt}
-	}
-	return value{v: r.True}
-}
+func (r Result) value() value { return unlessDoubt(r.True, r.Doubt) }
 
 func (r Result) not() Result { return Result{r.False(), r.Doubt} }
 

@@ -40,39 +40,39 @@ func (p Place) variables() variableSet {
 }
 
 type variable struct {
-	name  string
-	sort  *sort
-	read  func(*Input) any
-	bit   variableSet
-	where string // it can be read, if not everywhere
+	name   string
+	static *staticType
+	read   func(*Input) any
+	bit    variableSet
+	where  string // it can be read, if not everywhere
 }
 
 var variables = []variable{
-	{name: "args", sort: mapSort, read: func(in *Input) any { return in.Args }},
-	{name: "facts", sort: mapSort, read: func(in *Input) any { return in.Facts }},
-	{name: "params", sort: mapSort, read: func(in *Input) any { return in.Params }},
-	{name: "action", sort: stringSort, read: func(in *Input) any { return in.action().Name }},
-	{name: "principal", sort: principalSort, read: func(in *Input) any { return &in.action().Principal }},
-	{name: "scope", sort: &sort{kinds: mapKind, item: stringSort}, read: func(in *Input) any { return in.action().Scope }},
-	{name: "session", sort: stringSort, read: func(in *Input) any { return unlessEmpty(in.action().Session) }},
-	{name: "identifiers", sort: mapSort, read: func(in *Input) any { return in.Identifiers }},
-	{name: "cwd", sort: stringSort, read: func(in *Input) any { return unlessEmpty(in.action().Cwd) }},
-	{name: "now", sort: sortOf(timeKind), read: func(in *Input) any { return in.Now }},
-	{name: "kind", sort: stringSort, read: func(in *Input) any { return in.effect().field("kind") }},
+	{name: "args", static: mapType, read: func(in *Input) any { return in.Args }},
+	{name: "facts", static: mapType, read: func(in *Input) any { return in.Facts }},
+	{name: "params", static: mapType, read: func(in *Input) any { return in.Params }},
+	{name: "action", static: stringType, read: func(in *Input) any { return in.action().Name }},
+	{name: "principal", static: principalType, read: func(in *Input) any { return &in.action().Principal }},
+	{name: "scope", static: &staticType{kinds: mapKind, item: stringType}, read: func(in *Input) any { return in.action().Scope }},
+	{name: "session", static: stringType, read: func(in *Input) any { return unlessEmpty(in.action().Session) }},
+	{name: "identifiers", static: mapType, read: func(in *Input) any { return in.Identifiers }},
+	{name: "cwd", static: stringType, read: func(in *Input) any { return unlessEmpty(in.action().Cwd) }},
+	{name: "now", static: typeFor(timeKind), read: func(in *Input) any { return in.Now }},
+	{name: "kind", static: stringType, read: func(in *Input) any { return in.effect().field("kind") }},
 	{
-		name: "resource", sort: stringSort, read: func(in *Input) any { return in.effect().field("resource") },
+		name: "resource", static: stringType, read: func(in *Input) any { return in.effect().field("resource") },
 		bit: resourceVariable, where: "once the resource is known",
 	},
 	{
-		name: "effect", sort: effectSort, read: func(in *Input) any { return in.effect() },
+		name: "effect", static: effectType, read: func(in *Input) any { return in.effect() },
 		bit: effectVariable, where: "in a rule",
 	},
 	{
-		name: "effects", sort: listOf(effectSort), read: readEffects,
+		name: "effects", static: listOf(effectType), read: readEffects,
 		bit: effectsVariable, where: "once the resource is known",
 	},
 	{
-		name: "result", sort: anySort, read: readResult,
+		name: "result", static: anyType, read: readResult,
 		bit: resultVariable, where: "in evidence that has from",
 	},
 }
@@ -128,9 +128,9 @@ func unlessEmpty(s string) any {
 	return s
 }
 
-var principalSort = func() *sort {
-	s := &sort{kinds: mapKind, name: "a principal"}
-	s.fields = map[string]*sort{"id": stringSort, "roles": wordsSort, "attrs": mapSort, "on_behalf_of": s}
+var principalType = func() *staticType {
+	s := &staticType{kinds: mapKind, name: "a principal"}
+	s.fields = map[string]*staticType{"id": stringType, "roles": wordsType, "attrs": mapType, "on_behalf_of": s}
 	return s
 }()
 
