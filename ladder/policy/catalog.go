@@ -21,27 +21,29 @@ type catalog struct {
 	written nameSet
 	actions map[string]guards.Action
 	// own holds what is written under each key of actions, or for a task's action.
-	own             map[string]*profile
+	own             map[string]*declarations
 	names, patterns []string // the keys of own, sorted
 	// prefixLengths holds where the first star of each pattern is.
 	prefixLengths map[int]bool
-	profiles      map[string]*profile
+	merged        map[string]*declarations
 	// kinds holds the built-in kinds and those of the actions.
 	kinds nameSet
 }
 
-// A profile is the names that some actions declare.
-type profile struct {
+// declarations is the names that some actions declare.
+type declarations struct {
 	args, params, updated nameSet
 	spelt                 check.Spellings
 }
 
 type nameSet map[string]bool
 
-func newProfile() *profile { return &profile{args: nameSet{}, params: nameSet{}, updated: nameSet{}} }
+func newDeclarations() *declarations {
+	return &declarations{args: nameSet{}, params: nameSet{}, updated: nameSet{}}
+}
 
 // firstSpelling returns the first argument that is name in some letter case.
-func (p *profile) firstSpelling(name string) string {
+func (p *declarations) firstSpelling(name string) string {
 	if p.spelt == nil {
 		p.spelt = check.Spellings{}
 		for arg := range check.Sorted(p.args) {
@@ -53,9 +55,9 @@ func (p *profile) firstSpelling(name string) string {
 
 func newCatalog(doc *Document) *catalog {
 	c := &catalog{
-		own: map[string]*profile{}, prefixLengths: map[int]bool{},
-		profiles: map[string]*profile{},
-		written:  nameSet{}, actions: map[string]guards.Action{}, kinds: nameSet{},
+		own: map[string]*declarations{}, prefixLengths: map[int]bool{},
+		merged:  map[string]*declarations{},
+		written: nameSet{}, actions: map[string]guards.Action{}, kinds: nameSet{},
 	}
 	for _, kind := range check.BuiltInKinds {
 		c.kinds[kind] = true
@@ -67,7 +69,7 @@ func newCatalog(doc *Document) *catalog {
 	for name, list := range guardLists(doc) {
 		key := strings.ToLower(name)
 		if c.own[key] == nil {
-			c.own[key] = newProfile()
+			c.own[key] = newDeclarations()
 		}
 		if !c.written[name] {
 			c.written[name] = true
@@ -88,7 +90,7 @@ func newCatalog(doc *Document) *catalog {
 	return c
 }
 
-func (p *profile) declare(action guards.Action) {
+func (p *declarations) declare(action guards.Action) {
 	for name := range action.Args {
 		p.args[name] = true
 	}
@@ -97,7 +99,7 @@ func (p *profile) declare(action guards.Action) {
 	}
 }
 
-func (p *profile) guard(guard guards.Guard) {
+func (p *declarations) guard(guard guards.Guard) {
 	for name := range guard.Form {
 		p.args[name] = true
 	}
@@ -106,7 +108,7 @@ func (p *profile) guard(guard guards.Guard) {
 	}
 }
 
-func (p *profile) add(other *profile) {
+func (p *declarations) add(other *declarations) {
 	maps.Copy(p.args, other.args)
 	maps.Copy(p.params, other.params)
 	maps.Copy(p.updated, other.updated)
@@ -114,12 +116,12 @@ func (p *profile) add(other *profile) {
 
 // of returns what an action declares or, for a pattern, what any that it
 // matches does.
-func (c *catalog) of(key string) *profile {
+func (c *catalog) of(key string) *declarations {
 	key = strings.ToLower(key)
-	if p := c.profiles[key]; p != nil {
+	if p := c.merged[key]; p != nil {
 		return p
 	}
-	p := newProfile()
+	p := newDeclarations()
 	for _, other := range c.candidates(key) {
 		if overlap(key, other) {
 			p.add(c.own[other])
@@ -128,7 +130,7 @@ func (c *catalog) of(key string) *profile {
 	if c.isRead(key) {
 		clear(p.updated) // a pattern's updates skip a read
 	}
-	c.profiles[key] = p
+	c.merged[key] = p
 	return p
 }
 

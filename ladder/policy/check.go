@@ -12,11 +12,11 @@ import (
 // A checker finds the faults that no rule, guard or fact shows by itself.
 type checker struct {
 	*check.Report
-	top     *check.Place
-	doc     *Document
-	env     *expr.Env
-	catalog *catalog
-	reach   *reach
+	top      *check.Place
+	doc      *Document
+	env      *expr.Env
+	catalog  *catalog
+	mentions *mentions
 
 	// firstQuestion is a fact with ask, if there is one.
 	firstQuestion string
@@ -37,7 +37,7 @@ func (l *loader) check(doc *Document, top *check.Place, env *expr.Env) {
 		Report: &l.Report, top: top, doc: doc, env: env, catalog: newCatalog(doc),
 		users: map[reference]nameSet{}, allowed: map[any]nameSet{},
 	}
-	c.reach = newReach(doc, c.catalog)
+	c.mentions = newMentions(doc, c.catalog)
 	for name, fact := range check.Sorted(doc.Facts) {
 		if fact.Ask != "" {
 			c.firstQuestion = cmp.Or(c.firstQuestion, name)
@@ -76,7 +76,7 @@ func (c *checker) idleLets() {
 			continue
 		}
 		if x, err := c.env.Value(source, expr.InRule); err == nil {
-			c.paths(&reading{Expr: x, source: source, at: c.top.Key("let").Key(name)}, site{})
+			c.paths(&expression{Expr: x, source: source, at: c.top.Key("let").Key(name)}, site{})
 		}
 	}
 }

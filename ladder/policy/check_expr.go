@@ -23,8 +23,8 @@ type site struct {
 	early string
 }
 
-// A reading is a compiled expression and its place.
-type reading struct {
+// An expression is an Expr with its source and its place.
+type expression struct {
 	*expr.Expr
 	source string
 	at     *check.Place
@@ -34,12 +34,12 @@ type reading struct {
 
 // pointAt returns the place of a path in the expression, or that of the whole
 // if a let reads it.
-func (r *reading) pointAt(path *expr.Path) *check.Place {
+func (r *expression) pointAt(path *expr.Path) *check.Place {
 	return r.at.Inside(strings.Index(r.source, strings.TrimSuffix(path.Root+"."+path.Name, ".")))
 }
 
 // condition checks a condition. It returns nil if that is omitted or faulty.
-func (c *checker) condition(source string, at *check.Place, s site) *reading {
+func (c *checker) condition(source string, at *check.Place, s site) *expression {
 	r := c.expression(c.env.Condition, source, at, s)
 	if r == nil || len(r.Paths()) != 1 {
 		return r
@@ -65,11 +65,11 @@ func (c *checker) typeOf(path *expr.Path, actions []string) record.Type {
 }
 
 // value checks an expression that may give any value.
-func (c *checker) value(source string, at *check.Place, s site) *reading {
+func (c *checker) value(source string, at *check.Place, s site) *expression {
 	return c.expression(c.env.Value, source, at, s)
 }
 
-func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error), source string, at *check.Place, s site) *reading {
+func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error), source string, at *check.Place, s site) *expression {
 	if source == "" || c.Full() {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 		compiled.ReportProblems(err, at)
 		return nil
 	}
-	r := &reading{Expr: x, source: source, at: at}
+	r := &expression{Expr: x, source: source, at: at}
 	for _, name := range x.Lets() {
 		c.use("let", name, nil)
 	}
@@ -94,7 +94,7 @@ func (c *checker) expression(compile func(string, expr.Place) (*expr.Expr, error
 }
 
 // paths checks that what an expression reads is declared.
-func (c *checker) paths(r *reading, s site) {
+func (c *checker) paths(r *expression, s site) {
 	seen := map[reference]bool{}
 	for _, path := range r.Paths() {
 		if ref := (reference{path.Root, path.Name}); !seen[ref] {
@@ -104,7 +104,7 @@ func (c *checker) paths(r *reading, s site) {
 	}
 }
 
-func (c *checker) path(r *reading, path *expr.Path, s site) {
+func (c *checker) path(r *expression, path *expr.Path, s site) {
 	switch {
 	case path.Name == "" && path.Root == "facts":
 		for name := range c.doc.Facts {
@@ -120,17 +120,17 @@ func (c *checker) path(r *reading, path *expr.Path, s site) {
 			c.lintAllowed(r, path, func(value string) bool { return textsOf(c, values)[value] })
 		}
 	case path.Root == "args" && c.catalog.listsArgs(s.actions):
-		c.declaredBy(s.actions, func(p *profile) nameSet { return p.args }, r, path)
+		c.declaredBy(s.actions, func(p *declarations) nameSet { return p.args }, r, path)
 		c.lintShapes(r, path, c.catalog.shapes(s.actions, path.Name)...)
 	case path.Root == "params" && len(s.actions) == 0:
-		c.declaredBy(anyAction, func(p *profile) nameSet { return p.params }, r, path)
+		c.declaredBy(anyAction, func(p *declarations) nameSet { return p.params }, r, path)
 	case path.Root == "params":
-		c.declaredBy(s.actions, func(p *profile) nameSet { return p.params }, r, path)
+		c.declaredBy(s.actions, func(p *declarations) nameSet { return p.params }, r, path)
 	}
 }
 
 // declaredBy reports an argument or a param that none of the actions declares.
-func (c *checker) declaredBy(actions []string, names func(*profile) nameSet, r *reading, path *expr.Path) {
+func (c *checker) declaredBy(actions []string, names func(*declarations) nameSet, r *expression, path *expr.Path) {
 	declares := func(action string) bool {
 		return names(c.catalog.of(action))[path.Name] || r.at.File.Top().Key("actions").Key(action).Key(path.Root).Excused()
 	}
@@ -168,7 +168,7 @@ func describeActions(actions []string) string {
 }
 
 // question returns a fact with ask that the expression reads, or "".
-func (c *checker) question(r *reading) (fact string, path *expr.Path) {
+func (c *checker) question(r *expression) (fact string, path *expr.Path) {
 	for _, path := range r.Paths() {
 		switch {
 		case path.Root != "facts":
@@ -182,7 +182,7 @@ func (c *checker) question(r *reading) (fact string, path *expr.Path) {
 }
 
 // beforeUpdates reports an argument that is read before the host has set it.
-func (c *checker) beforeUpdates(r *reading, actions []string, reader string) {
+func (c *checker) beforeUpdates(r *expression, actions []string, reader string) {
 	for _, path := range r.Paths() {
 		if path.Root != "args" {
 			continue

@@ -67,7 +67,7 @@ func (c *checker) dependsOnEffects(path *expr.Path) bool {
 }
 
 // rows returns the rule's conditions.
-func (c *checker) rows(rule *severity.Rule, at *check.Place, s site) (conditions []*reading) {
+func (c *checker) rows(rule *severity.Rule, at *check.Place, s site) (conditions []*expression) {
 	read := func(when string, at *check.Place) {
 		if r := c.condition(when, at.Key("when"), s); r != nil {
 			c.lintFalse(r)

@@ -53,9 +53,9 @@ func strictest[T comparable](given map[T]bool, fallback T, order ...T) T {
 	return fallback
 }
 
-// stamp writes an included file's settings on its policies and guards, so that
+// applySettings writes an included file's settings on its policies and guards, so that
 // the zone's own settings cannot weaken them.
-func (p *part) stamp(reusable map[string]guards.Reusable) {
+func (p *part) applySettings(reusable map[string]guards.Reusable) {
 	given := p.inherit()
 	mode := strictest(given.modes, cmp.Or(p.doc.Mode, severity.Enforce), severity.Enforce, severity.Monitor)
 	delivery := strictest(given.deliveries, cmp.Or(p.doc.Ask.Delivery, severity.ToPlatform), severity.ToPlatform, severity.ToBoth, severity.ToAgent)

@@ -56,14 +56,14 @@ func (c *checker) lintRule(rule *severity.Rule, holds bool, at *check.Place) {
 	}
 }
 
-func (c *checker) lintFalse(r *reading) {
+func (c *checker) lintFalse(r *expression) {
 	if strings.Trim(r.source, " \t\r\n()") == "false" {
 		r.at.Warn("the condition is always false, so this never applies")
 	}
 }
 
 // lintHostFacts warns of evidence or a subject that counts on other evidence.
-func (c *checker) lintHostFacts(r *reading) {
+func (c *checker) lintHostFacts(r *expression) {
 	if r == nil {
 		return
 	}

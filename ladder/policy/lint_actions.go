@@ -17,13 +17,13 @@ func (c *checker) lintAction(action string, beside []string, restricts bool, at 
 	if c.catalog.written[action] || restricts && c.catalog.own[lower] != nil {
 		return
 	}
-	switch near := c.reach.actionTypos.find(action); {
+	switch near := c.mentions.actionTypos.find(action); {
 	case looksLikeSyntax(action):
 		at.Slip(restricts, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
 	case strings.Contains(action, " "):
 		at.Warn("%s is one name, in which only * is special", check.Quote(action))
 	case near == "" || slices.Contains(beside, near):
-	case !restricts || c.reach.allowed[lower]:
+	case !restricts || c.mentions.allowed[lower]:
 		if c.catalog.written[near] {
 			at.Warn("no action %s is declared%s", check.Quote(action), check.DidYouMean(near))
 		}
@@ -48,12 +48,12 @@ func (c *checker) lintGuarded(name string, action guards.Action, at *check.Place
 	if star.IsPattern(name) {
 		proof = "name it in a rule that lets it run"
 	}
-	if looksLikeSyntax(name) && !c.reach.granted[strings.ToLower(name)] {
+	if looksLikeSyntax(name) && !c.mentions.granted[strings.ToLower(name)] {
 		at.Fault("this is one name, in which only * is special; if it is right, %s", proof)
 		return
 	}
-	near := c.reach.grantedTypos.find(name)
-	if near != "" && !c.reach.everything && !c.reach.grantedKinds[action.Kind] && !c.reach.grants(name) {
+	near := c.mentions.grantedTypos.find(name)
+	if near != "" && !c.mentions.everything && !c.mentions.grantedKinds[action.Kind] && !c.mentions.grants(name) {
 		at.Fault("nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", check.Quote(near), proof)
 	}
 }
@@ -70,12 +70,12 @@ func (c *checker) onlyReads(pattern string) bool {
 	}
 	// A bare * is the usual way to guard all but the reads.
 	bare := pattern == "*"
-	for name := range c.reach.granted {
+	for name := range c.mentions.granted {
 		if (bare || !star.IsPattern(name)) && star.Match(pattern, name) && !c.catalog.isRead(name) {
 			return false
 		}
 	}
-	return !bare || !c.reach.everything && len(c.reach.grantedKinds) == 0 && c.doc.Default != severity.DefaultAsk
+	return !bare || !c.mentions.everything && len(c.mentions.grantedKinds) == 0 && c.doc.Default != severity.DefaultAsk
 }
 
 // isBuiltIn also holds for a built-in kind in another letter case, which is a
@@ -89,20 +89,20 @@ func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *check.Place
 	if isBuiltIn(kind) || c.catalog.kinds[kind] {
 		return
 	}
-	near := c.reach.kindTypos.find(kind)
+	near := c.mentions.kindTypos.find(kind)
 	if near != "" && !slices.Contains(rule.Kinds, near) {
 		at.Slip(rule.Severity.Restricts(), "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
-	} else if c.catalog.written[kind] || c.reach.allowed[kind] {
+	} else if c.catalog.written[kind] || c.mentions.allowed[kind] {
 		at.Warn("%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
 	}
 }
 
 // lintActionKind reports an action's kind that no rule names, if it is near one.
 func (c *checker) lintActionKind(kind string, at *check.Place) {
-	if kind == "" || isBuiltIn(kind) || c.reach.kinds[kind] {
+	if kind == "" || isBuiltIn(kind) || c.mentions.kinds[kind] {
 		return
 	}
-	if near := c.reach.restrictedKindTypos.find(kind); near != "" {
+	if near := c.mentions.restrictedKindTypos.find(kind); near != "" {
 		at.Fault("%s is a kind of its own, which the rules on %s would miss; did you mean that? If not, name it in a rule", check.Quote(kind), check.Quote(near))
 	} else if near := check.SlipFor(kind, check.BuiltInKinds); near != "" {
 		at.Warn("%s is a kind of its own%s", check.Quote(kind), check.DidYouMean(near))

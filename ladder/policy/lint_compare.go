@@ -12,7 +12,7 @@ import (
 )
 
 // comparisons lists the strings that r, or a let that it reads, compares subject with.
-func (r *reading) comparisons(subject string) []expr.Comparison {
+func (r *expression) comparisons(subject string) []expr.Comparison {
 	if r.bySubject == nil {
 		r.bySubject = map[string][]expr.Comparison{}
 		for _, compared := range r.Comparisons() {
@@ -24,7 +24,7 @@ func (r *reading) comparisons(subject string) []expr.Comparison {
 
 // lintAllowed reports a comparison with a string that path never is. Whether
 // that opens or closes depends on all that stands around it, so it is a fault.
-func (c *checker) lintAllowed(r *reading, path *expr.Path, allowed func(string) bool) {
+func (c *checker) lintAllowed(r *expression, path *expr.Path, allowed func(string) bool) {
 	name := path.Root + "." + path.Name
 	for _, compared := range r.comparisons(name) {
 		if !compared.Partial && !allowed(compared.Text) {
@@ -35,7 +35,7 @@ func (c *checker) lintAllowed(r *reading, path *expr.Path, allowed func(string) 
 
 // lintShapes checks the comparisons of a fact, or of an argument, which has a
 // shape for each action.
-func (c *checker) lintShapes(r *reading, path *expr.Path, shapes ...typed.Shape) {
+func (c *checker) lintShapes(r *expression, path *expr.Path, shapes ...typed.Shape) {
 	all := func(holds func(typed.Shape) bool) bool {
 		return len(shapes) > 0 && !slices.ContainsFunc(shapes, func(s typed.Shape) bool { return !holds(s) })
 	}
@@ -71,7 +71,7 @@ func textsOf[T any](c *checker, values []T) nameSet {
 }
 
 // lintKinds reports a condition that spells a built-in kind in another letter case.
-func (r *reading) lintKinds() {
+func (r *expression) lintKinds() {
 	if !r.Reads("kind", "") && !r.Reads("effect", "kind") && !r.Reads("effects", "") {
 		return
 	}
@@ -82,7 +82,7 @@ func (r *reading) lintKinds() {
 	}
 }
 
-func (r *reading) lintSpelling(compared expr.Comparison, right, why string) {
+func (r *expression) lintSpelling(compared expr.Comparison, right, why string) {
 	if compared.Text != right {
 		r.at.Inside(compared.Offset).Fault("%s never matches %s, since %s%s", compared.Subject, check.Quote(compared.Text), why, check.DidYouMean(right))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // lintCondition reports the slips in a condition that no declaration rules out.
-func (c *checker) lintCondition(r *reading, actions []string) {
+func (c *checker) lintCondition(r *expression, actions []string) {
 	r.lintKinds()
 	if r.Reads("action", "") {
 		c.lintActionNames(r)
@@ -25,12 +25,12 @@ func (c *checker) lintCondition(r *reading, actions []string) {
 	}
 }
 
-func (c *checker) lintActionNames(r *reading) {
+func (c *checker) lintActionNames(r *expression) {
 	for _, compared := range r.comparisons("action") {
 		name := compared.Text
 		if star.IsPattern(name) {
 			r.at.Inside(compared.Offset).Fault("* is no wildcard in a condition; put %s under actions, or use startsWith", check.Quote(name))
-		} else if near := c.reach.actionTypos.find(name); near != "" && !compared.Partial && !c.reach.actionTypos.has(name) {
+		} else if near := c.mentions.actionTypos.find(name); near != "" && !compared.Partial && !c.mentions.actionTypos.has(name) {
 			r.at.Inside(compared.Offset).Slip(true, "no action %s is declared or allowed; did you mean %s? If not, declare it under actions", check.Quote(name), check.Quote(near))
 		}
 	}
@@ -38,11 +38,11 @@ func (c *checker) lintActionNames(r *reading) {
 
 // lintArgument compares an argument that may belong to any action with those
 // that some action declares.
-func (c *checker) lintArgument(r *reading, name string, at *check.Place) {
-	values, declared := c.reach.argValues[name]
+func (c *checker) lintArgument(r *expression, name string, at *check.Place) {
+	values, declared := c.mentions.argValues[name]
 	if !declared {
 		// Without a test for its absence, a misspelt argument is missing, which blocks.
-		near := c.reach.argTypos.find(name)
+		near := c.mentions.argTypos.find(name)
 		if near != "" && r.testsFor(name) {
 			at.Slip(true, "no action declares args.%s; did you mean %s? If not, declare it for one", check.Clip(name, 80), check.Quote(near))
 		}
@@ -58,14 +58,14 @@ func (c *checker) lintArgument(r *reading, name string, at *check.Place) {
 	}
 }
 
-func (r *reading) testsFor(arg string) bool {
+func (r *expression) testsFor(arg string) bool {
 	source := r.Text()
 	tests := []string{"has(args." + arg + ")", "args.?" + arg, arg + `" in args`, arg + "' in args"}
 	return slices.ContainsFunc(tests, func(test string) bool { return strings.Contains(source, test) })
 }
 
 // indexArguments gathers the arguments of all actions, and the strings that each may be.
-func (r *reach) indexArguments(doc *Document, c *catalog) {
+func (r *mentions) indexArguments(doc *Document, c *catalog) {
 	texts := map[string][]string{}
 	for _, action := range doc.Actions {
 		for name, arg := range action.Args {

@@ -30,7 +30,7 @@ func (l *loader) merge() (doc *Document, top *check.Place, patternOrder []string
 	}
 	for i, p := range l.parts {
 		if i > 0 {
-			p.stamp(doc.Reusable)
+			p.applySettings(doc.Reusable)
 			l.lintDefault(p)
 		}
 		doc.Policies = append(doc.Policies, p.doc.Policies...)

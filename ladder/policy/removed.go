@@ -30,16 +30,16 @@ func Removed(old, next *Policy) []string {
 	return removed
 }
 
-// A force says how much a rule or a guard can do.
-type force int
+// A strength says how much a rule or a guard can do.
+type strength int
 
 const (
-	notEnforced force = iota
+	notEnforced strength = iota
 	enforced
 	stopping
 )
 
-func forceOf(mode severity.Mode, stops bool) force {
+func strengthOf(mode severity.Mode, stops bool) strength {
 	switch {
 	case cmp.Or(mode, severity.Enforce) != severity.Enforce:
 		return notEnforced
@@ -49,9 +49,9 @@ func forceOf(mode severity.Mode, stops bool) force {
 	return enforced
 }
 
-// inventory maps each rule and guard to its force. Guards may share a name, so
+// inventory maps each rule and guard to its strength. Guards may share a name, so
 // there is a list for each, strongest first.
-func (p *Policy) inventory() map[string][]force {
+func (p *Policy) inventory() map[string][]strength {
 	if p == nil {
 		return nil
 	}
@@ -59,10 +59,10 @@ func (p *Policy) inventory() map[string][]force {
 	var doc Document
 	// Only an update's map does not fit its field, and Unmarshal goes on past it.
 	_ = json.Unmarshal([]byte(p.Text()), &doc)
-	all := map[string][]force{}
+	all := map[string][]strength{}
 	for _, policy := range doc.Policies {
 		for _, rule := range policy.Rules {
-			all[fmt.Sprintf("rule %q", rule.ID)] = []force{forceOf(cmp.Or(policy.Mode, doc.Mode), rule.Severity.Restricts())}
+			all[fmt.Sprintf("rule %q", rule.ID)] = []strength{strengthOf(cmp.Or(policy.Mode, doc.Mode), rule.Severity.Restricts())}
 		}
 	}
 	addGuards := func(list []guards.Guard, owner string) {
@@ -70,7 +70,7 @@ func (p *Policy) inventory() map[string][]force {
 			name := fmt.Sprintf("guard %q of %s", guardName(guard), owner)
 			reusable := doc.Reusable[guard.Policy]
 			stops := cmp.Or(guard.Effect, reusable.Effect) != guards.Warn
-			all[name] = append(all[name], forceOf(cmp.Or(guard.Mode, reusable.Mode, doc.Mode), stops))
+			all[name] = append(all[name], strengthOf(cmp.Or(guard.Mode, reusable.Mode, doc.Mode), stops))
 		}
 	}
 	for name, action := range doc.Actions {
@@ -81,9 +81,9 @@ func (p *Policy) inventory() map[string][]force {
 			addGuards(task.Guards, fmt.Sprintf("task %q of playbook %q", task.ID, name))
 		}
 	}
-	for _, forces := range all {
-		slices.Sort(forces)
-		slices.Reverse(forces)
+	for _, strengths := range all {
+		slices.Sort(strengths)
+		slices.Reverse(strengths)
 	}
 	return all
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-// A reach says which actions and kinds the rules of a document name. Modes and
+// mentions says which actions and kinds the rules of a document name. Modes and
 // conditions play no part, so that changing one never brings a new fault.
-type reach struct {
+type mentions struct {
 	// granted holds, in lower case, the names and patterns that a covering
 	// rule or an action's own default lets run.
 	granted nameSet
@@ -31,8 +31,8 @@ type reach struct {
 	argValues map[string]*typoIndex
 }
 
-func newReach(doc *Document, c *catalog) *reach {
-	r := &reach{
+func newMentions(doc *Document, c *catalog) *mentions {
+	r := &mentions{
 		granted: nameSet{}, allowed: nameSet{}, grantedKinds: nameSet{}, kinds: nameSet{}, restrictedKinds: nameSet{},
 		everything: doc.Default == severity.DefaultAllow,
 	}
@@ -58,7 +58,7 @@ func newReach(doc *Document, c *catalog) *reach {
 	return r
 }
 
-func (r *reach) add(rule *severity.Rule, granted nameSet) {
+func (r *mentions) add(rule *severity.Rule, granted nameSet) {
 	for _, kind := range rule.Kinds {
 		r.kinds[kind] = true
 		if rule.Severity.Restricts() {
@@ -86,7 +86,7 @@ func (r *reach) add(rule *severity.Rule, granted nameSet) {
 }
 
 // grants reports whether a rule names the action, or one that fits the pattern.
-func (r *reach) grants(key string) bool {
+func (r *mentions) grants(key string) bool {
 	key = strings.ToLower(key)
 	if r.granted[key] {
 		return true
