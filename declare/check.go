@@ -2,7 +2,6 @@ package declare
 
 import (
 	"slices"
-	"time"
 
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/facts"
@@ -62,7 +61,5 @@ func checkEvidence(evidence Evidence, at *check.Place) {
 			at.Name(key).Fault("%s is for evidence with from; without it, the action itself is read", key)
 		}
 	}
-	if age, err := time.ParseDuration(evidence.MaxAge); evidence.MaxAge != "" && (err != nil || age <= 0) {
-		at.Key("max_age").Fault("max_age must be a positive duration such as 90s, 15m or 48h, but is %s", check.Quote(evidence.MaxAge))
-	}
+	check.Duration(evidence.MaxAge, at.Key("max_age"))
 }

@@ -2,7 +2,6 @@ package guards
 
 import (
 	"cmp"
-	"time"
 
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
@@ -98,9 +97,7 @@ func checkApproval(approval *Approval, at *check.Place) {
 	if approval.By != "" && approval.Role != "" {
 		at.Name("by").Fault("an approval is by a role or by the person acted for, but not both; write a guard for each")
 	}
-	if lasts, err := time.ParseDuration(approval.For); approval.For != "" && (err != nil || lasts <= 0) {
-		at.Key("for").Fault("for must be a positive duration such as 90s, 10m or 48h, but is %s", check.Quote(approval.For))
-	}
+	check.Duration(approval.For, at.Key("for"))
 }
 
 func checkUpdates(updates Updates, at *check.Place) {

@@ -2,6 +2,8 @@ package guards_test
 
 import (
 	"cmp"
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -137,5 +139,17 @@ func TestRewordingChangesTheVersionAndNotTheMeaning(t *testing.T) {
 	first, reworded, changed := objection("No.", "1 > 2"), objection("Never.", "1 > 2"), objection("No.", "1 > 3")
 	if first.Version != "gv-903fea8b51fe4d6a1a9a0734068d5e7a" || first.Version == reworded.Version || first.Meaning != reworded.Meaning || first.Meaning == changed.Meaning {
 		t.Errorf("%+v\n%+v\n%+v", first, reworded, changed)
+	}
+}
+
+func TestUpdatesKeepTheirOrderThroughJSON(t *testing.T) {
+	want := guards.Guard{Update: guards.Updates{{Arg: "fee", Func: "quote"}, {Arg: "due", Func: "fee"}}}
+	text, err := json.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got guards.Guard
+	if err := json.Unmarshal(text, &got); err != nil || !slices.Equal(got.Update, want.Update) || got.Label() != "quote" {
+		t.Errorf("%s gave %v, %v", text, got.Update, err)
 	}
 }

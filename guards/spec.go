@@ -1,6 +1,8 @@
 package guards
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"github.com/rungs/rungs/record"
@@ -74,6 +76,22 @@ type Guard struct {
 	Effect Effect `json:"effect,omitempty" validate:"omitempty,oneof=block ask warn"`
 }
 
+// Label returns what decisions call the guard: its Name, or what stands in for that.
+func (g Guard) Label() string {
+	kind := "require"
+	switch {
+	case g.Permission != nil:
+		kind = "permission"
+	case g.Form != nil:
+		kind = "form"
+	case g.Approval != nil:
+		kind = "approval"
+	case len(g.Update) > 0:
+		kind = g.Update[0].Func
+	}
+	return cmp.Or(g.Name, g.Policy, g.Check, kind)
+}
+
 // An Effect is what follows when a guard objects.
 type Effect string
 
@@ -122,6 +140,27 @@ func (u Updates) MarshalJSON() ([]byte, error) {
 		out = append(out, pair[1:len(pair)-1]...)
 	}
 	return append(out, '}'), nil
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (u *Updates) UnmarshalJSON(text []byte) error {
+	var funcs map[string]string
+	if err := json.Unmarshal(text, &funcs); err != nil {
+		return err
+	}
+	*u = nil
+	// The map has lost the order. The tokens are a brace, and then keys and values in turn.
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for i := 0; decoder.More(); i++ {
+		token, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		if arg, ok := token.(string); ok && i%2 == 1 {
+			*u = append(*u, Update{arg, funcs[arg]})
+		}
+	}
+	return nil
 }
 
 // A Reusable is a condition, a budget or a model that guards name. Exactly one

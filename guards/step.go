@@ -20,7 +20,7 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 		shared := c.spec.Reusable[g.Policy]
 		g.Reason, g.Mode, g.Effect = cmp.Or(g.Reason, shared.Reason), cmp.Or(g.Mode, shared.Mode), cmp.Or(g.Effect, shared.Effect)
 		s := &pipeline.Step{
-			Place: fmt.Sprintf("%s.guards[%d]", owner, i), Reason: g.Reason,
+			Name: g.Label(), Place: fmt.Sprintf("%s.guards[%d]", owner, i), Reason: g.Reason,
 			Mode: string(cmp.Or(g.Mode, c.spec.Mode, severity.Enforce)), Effect: string(cmp.Or(g.Effect, Block)),
 			Form: c.fields(g.Form),
 		}
@@ -34,7 +34,6 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 		if c.Standalone && (s.Hosted || s.Phase == pipeline.PhaseBudget) {
 			s.Test = pipeline.Unavailable(s.Kind)
 		}
-		s.Name = cmp.Or(g.Name, s.Name, s.Kind)
 		if (s.Holds || s.Effect == pipeline.Ask) && s.Mode == rules.Enforce {
 			c.needs.Held = append(c.needs.Held, action)
 		}
@@ -48,7 +47,7 @@ func (c *compiler) steps(guards []Guard, action, owner string) (steps []*pipelin
 
 func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 	reusable := c.spec.Reusable[g.Policy]
-	s.Name, s.Reusable = g.Policy, g.Policy
+	s.Reusable = g.Policy
 	switch {
 	case g.Permission != nil:
 		s.Kind, s.Phase, s.Test = "permission", pipeline.PhasePermission, pipeline.Permission(slices.Clone(g.Permission.Profiles))
@@ -66,11 +65,11 @@ func (c *compiler) specialise(s *pipeline.Step, g Guard) {
 		s.Test = pipeline.Smart(reusable.Smart, reusable.Class == ClassInjection || reusable.Class == ClassRecipientOutOfScope)
 		c.needs.Models = append(c.needs.Models, reusable.Smart)
 	case g.Check != "":
-		s.Kind, s.Phase, s.Hosted, s.Name = "check", pipeline.PhaseCheck, true, g.Check
+		s.Kind, s.Phase, s.Hosted = "check", pipeline.PhaseCheck, true
 		s.Test = pipeline.Check(g.Check)
 		c.needs.Checks = append(c.needs.Checks, g.Check)
 	case len(g.Update) > 0:
-		s.Kind, s.Phase, s.Hosted, s.Name = "update", pipeline.PhaseUpdate, true, g.Update[0].Func
+		s.Kind, s.Phase, s.Hosted = "update", pipeline.PhaseUpdate, true
 		s.Test = pipeline.SetArgs(s)
 		for _, u := range g.Update {
 			s.Updates = append(s.Updates, pipeline.Update(u))

@@ -73,7 +73,7 @@ func (c *coverage) sheetOf(p *ladder.Policy) (sheet, error) {
 	}
 	places, guards := doc.guards()
 	for i, g := range guards {
-		label := fmt.Sprintf("%s: guard %s, at %s", p.Zone(), g.name(), places[i])
+		label := fmt.Sprintf("%s: guard %s, at %s", p.Zone(), g.Label(), places[i])
 		text, err := json.Marshal(g)
 		if err != nil {
 			return sheet{}, err

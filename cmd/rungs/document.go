@@ -1,53 +1,25 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rungs/rungs/declare"
 	"github.com/rungs/rungs/guards"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder"
 	"github.com/rungs/rungs/ladder/policy"
 	"github.com/rungs/rungs/severity"
 )
 
-// A document is a policy's text, read back. It differs from policy.Document
-// only in a guard's update, which encoding/json cannot read.
-type document struct {
-	policy.Document
-	Actions   map[string]action   `json:"actions,omitempty"`
-	Playbooks map[string]playbook `json:"playbooks,omitempty"`
-}
-
-type action struct {
-	guards.Action
-	Guards []guard `json:"guards,omitempty"`
-}
-
-type playbook struct {
-	Tasks []task `json:"tasks"`
-}
-
-type task struct {
-	guards.Task
-	Guards []guard `json:"guards,omitempty"`
-}
-
-type guard struct {
-	guards.Guard
-	Update map[string]string `json:"update,omitempty"`
-}
+// A document is a policy's text, read back.
+type document struct{ policy.Document }
 
 func readDocument(p *ladder.Policy) (*document, error) {
-	decoder := json.NewDecoder(strings.NewReader(p.Text()))
-	decoder.UseNumber()
 	doc := new(document)
-	return doc, decoder.Decode(doc)
+	return doc, jsonvalue.Decode([]byte(p.Text()), doc)
 }
 
 // rules yields the rules that are not disabled.
@@ -64,8 +36,8 @@ func (d *document) rules() iter.Seq[severity.Rule] {
 }
 
 // guards returns the guards that are not disabled, by their place.
-func (d *document) guards() (places []string, found []*guard) {
-	add := func(owner string, list []guard) {
+func (d *document) guards() (places []string, found []*guards.Guard) {
+	add := func(owner string, list []guards.Guard) {
 		for i := range list {
 			if list[i].Mode != severity.Disabled {
 				places, found = append(places, fmt.Sprintf("%s.guards[%d]", owner, i)), append(found, &list[i])
@@ -81,21 +53,6 @@ func (d *document) guards() (places []string, found []*guard) {
 		}
 	}
 	return places, found
-}
-
-func (g *guard) name() string {
-	kind := "require"
-	switch {
-	case g.Permission != nil:
-		kind = "permission"
-	case g.Form != nil:
-		kind = "form"
-	case g.Approval != nil:
-		kind = "approval"
-	case g.Update != nil:
-		kind = slices.Min(slices.Collect(maps.Values(g.Update)))
-	}
-	return cmp.Or(g.Name, g.Policy, g.Check, kind)
 }
 
 // drawsOnResults reports whether a fact has evidence from earlier actions.

@@ -26,13 +26,12 @@ type judge struct {
 	engines    map[string]*ladder.Engine
 	now        time.Time
 	facts      recall
-	// byKind is the rules that are limited to some kinds of effect.
-	byKind           map[string]bool
+
 	guarded, builtin bool
 }
 
 func newJudge(p *ladder.Policy, b builtins) (j *judge, err error) {
-	j = &judge{policy: p, builtin: b.on, byKind: map[string]bool{}, engines: map[string]*ladder.Engine{}, facts: recall{policy: p}}
+	j = &judge{policy: p, builtin: b.on, engines: map[string]*ladder.Engine{}, facts: recall{policy: p}}
 	options, err := b.options()
 	if err != nil {
 		return nil, err
@@ -40,9 +39,6 @@ func newJudge(p *ladder.Policy, b builtins) (j *judge, err error) {
 	j.doc, err = readDocument(p)
 	if err != nil {
 		return nil, err
-	}
-	for rule := range j.doc.rules() {
-		j.byKind[rule.ID] = rule.Kinds != nil
 	}
 	j.guarded = j.doc.disableGuards()
 	text, err := json.Marshal(j.doc)

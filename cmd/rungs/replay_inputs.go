@@ -12,8 +12,8 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// A reading is the enforced rules that judged one recorded action again.
-type reading struct {
+// replayed is an old record, the new one for its action, and the enforced rules that judged it.
+type replayed struct {
 	*judge
 	old, now *record.Record
 	rules    []*rules.Entry
@@ -21,7 +21,7 @@ type reading struct {
 
 // lackingInput names a value that the rules read and the record does not hold.
 func (j *judge) lackingInput(old, now *record.Record) string {
-	r := reading{judge: j, old: old, now: now}
+	r := replayed{judge: j, old: old, now: now}
 	for _, id := range now.RulesEvaluated {
 		if rule := compiled.Of(j.policy).Enforced.Entry(id); rule != nil {
 			r.rules = append(r.rules, rule)
@@ -53,12 +53,12 @@ func (j *judge) lackingInput(old, now *record.Record) string {
 	return r.lackingEffects()
 }
 
-func (r reading) reads(root, name string) bool {
+func (r replayed) reads(root, name string) bool {
 	return slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return rule.Reads(root, name) })
 }
 
 // readsAbsentFact reports whether the rules read a fact that the host did not give.
-func (r reading) readsAbsentFact() bool {
+func (r replayed) readsAbsentFact() bool {
 	for name := range r.doc.Facts {
 		if r.old.WholeAction.Facts[name] == nil && r.reads("facts", name) {
 			return true
@@ -71,13 +71,13 @@ func readsEffects(rule *rules.Entry) bool {
 	return rule.Reads("effect", "") || rule.Reads("effects", "")
 }
 
-func (r reading) hangsOnEffects() bool {
+func (r replayed) hangsOnEffects() bool {
 	return r.reads("kind", "") || r.reads("resource", "") ||
-		slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return r.byKind[rule.ID] || readsEffects(rule) })
+		slices.ContainsFunc(r.rules, func(rule *rules.Entry) bool { return rule.Kinds != nil || readsEffects(rule) })
 }
 
 // plan takes every task for done, since the record does not say which were.
-func (r reading) plan() *pipeline.Plan {
+func (r replayed) plan() *pipeline.Plan {
 	var done []string
 	for _, t := range r.doc.Playbooks[r.old.Playbook].Tasks {
 		done = append(done, t.ID)
@@ -86,7 +86,7 @@ func (r reading) plan() *pipeline.Plan {
 }
 
 // needs reports whether the outcome may hang on a path, such as args.items[0].
-func (r reading) needs(path string) bool {
+func (r replayed) needs(path string) bool {
 	parts := append(strings.FieldsFunc(path, func(c rune) bool { return strings.ContainsRune(`.["]`, c) }), "", "")
 	root, name := parts[0], parts[1]
 	if strings.Contains(path, `["`) {
@@ -106,7 +106,7 @@ func (r reading) needs(path string) bool {
 	return r.hangsOnEffects() && r.givesResource(root, name)
 }
 
-func (r reading) givesResource(root, name string) bool {
+func (r replayed) givesResource(root, name string) bool {
 	a := r.old.WholeAction
 	_, _, paths := r.plan().Resource(&expr.Input{Action: a, Args: a.Args, Facts: a.Facts, Effect: new(expr.Effect)})
 	for _, path := range paths {
@@ -117,7 +117,7 @@ func (r reading) givesResource(root, name string) bool {
 	return false
 }
 
-func (r reading) lackingEffects() string {
+func (r replayed) lackingEffects() string {
 	same := slices.EqualFunc(r.old.Effects, r.now.Effects, r.sameEffect)
 	switch {
 	case !r.hangsOnEffects():
@@ -131,7 +131,7 @@ func (r reading) lackingEffects() string {
 }
 
 // sameEffect lets a kind be named now that was unknown then, or only guessed.
-func (r reading) sameEffect(old, now record.Touch) bool {
+func (r replayed) sameEffect(old, now record.Touch) bool {
 	open := old.Kind == "" || old.Guessed && (r.builtin || now.Kind != "")
 	return (open || old.Kind == now.Kind) && old.Program == now.Program && old.Resource == now.Resource
 }

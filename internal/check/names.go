@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/rungs/rungs/internal/star"
@@ -97,5 +98,12 @@ func Values(t record.Type, values []any, at *Place) {
 			hint = "; put it in quotes"
 		}
 		at.Key("values").Item(i).Fault("the allowed value %s is not %s%s", show(value), shape, hint)
+	}
+}
+
+// Duration reports a duration that is given, and is not a positive one.
+func Duration(text string, at *Place) {
+	if d, err := time.ParseDuration(text); text != "" && (err != nil || d <= 0) {
+		at.Fault("%s must be a positive duration such as 90s, 15m or 48h, but is %s", at.Field, Quote(text))
 	}
 }

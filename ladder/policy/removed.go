@@ -2,12 +2,12 @@ package policy
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/rungs/rungs/guards"
 	"github.com/rungs/rungs/internal/check"
+	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/severity"
 )
 
@@ -57,8 +57,7 @@ func (p *Policy) inventory() map[string][]strength {
 	}
 	// A Policy keeps its document only as text, since most are never compared.
 	var doc Document
-	// Only an update's map does not fit its field, and Unmarshal goes on past it.
-	_ = json.Unmarshal([]byte(p.Text()), &doc)
+	_ = jsonvalue.Decode([]byte(p.Text()), &doc) // the text was written from a Document
 	all := map[string][]strength{}
 	for _, policy := range doc.Policies {
 		for _, rule := range policy.Rules {
@@ -67,7 +66,7 @@ func (p *Policy) inventory() map[string][]strength {
 	}
 	addGuards := func(list []guards.Guard, owner string) {
 		for _, guard := range list {
-			name := fmt.Sprintf("guard %q of %s", guardName(guard), owner)
+			name := fmt.Sprintf("guard %q of %s", guard.Label(), owner)
 			reusable := doc.Reusable[guard.Policy]
 			stops := cmp.Or(guard.Effect, reusable.Effect) != guards.Warn
 			all[name] = append(all[name], strengthOf(cmp.Or(guard.Mode, reusable.Mode, doc.Mode), stops))
@@ -86,19 +85,4 @@ func (p *Policy) inventory() map[string][]strength {
 		slices.Reverse(strengths)
 	}
 	return all
-}
-
-func guardName(guard guards.Guard) string {
-	kind := "update"
-	switch {
-	case guard.Permission != nil:
-		kind = "permission"
-	case guard.Form != nil:
-		kind = "form"
-	case guard.Require != "":
-		kind = "require"
-	case guard.Approval != nil:
-		kind = "approval"
-	}
-	return cmp.Or(guard.Name, guard.Policy, guard.Check, kind)
 }

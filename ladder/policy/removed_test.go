@@ -32,7 +32,7 @@ playbooks: {b: {tasks: [{id: t, action: pay, guards: [{approval: {}}]}]}}
 		{"id: p\n", "id: p\n    mode: disabled\n", []string{`rule "cap"`, `rule "pay"`}},
 		{"hard_block, when", "informative, when", []string{`rule "cap"`}},
 		{"{require: args.a}, ", "", []string{`guard "require" of action "pay"`}},
-		{"{update: {fee: quote}}, ", "", []string{`guard "update" of action "pay"`}},
+		{"{update: {fee: quote}}, ", "", []string{`guard "quote" of action "pay"`}},
 		{"check: bank", "check: bank, effect: warn", []string{`guard "bank" of action "pay"`}},
 		{"args.n < 9", "args.n < 9, mode: monitor", []string{`guard "small" of action "pay"`}},
 		{"args.n < 9", "args.n < 9, effect: warn", []string{`guard "small" of action "pay"`}},
