@@ -40,6 +40,9 @@ var differences = []difference{
 		uint64_overflow_positive uint64_overflow_negative uint64_overflow_mul_positive int_overflow`)},
 	{"`indexOf` from past the end", answered(`indexof_out_of_range lastindexof_out_of_range`)},
 	{"Names with dots, and containers", func(t trial) bool {
+		if strings.Contains(t.fault, `unknown name ".`) {
+			return true
+		}
 		for name := range t.Bindings {
 			if strings.Contains(name, ".") {
 				return true
