@@ -75,8 +75,8 @@ func (r *run) member(from, key value, keyNode *node) value {
 	to := &trail{parent: from.from, node: keyNode}
 	if name, ok := key.v.(string); ok {
 		var doubt *Doubt
-		if r.isEmail(key) {
-			name, doubt = r.emailKey(from, name)
+		if r.isRespelt(key) {
+			name, doubt = r.respeltKey(from, key)
 		}
 		if doubt != nil {
 			return value{v: doubt}

@@ -47,15 +47,14 @@ var searches = map[string]func(text, part string) bool{
 }
 
 func search(r *run, n *node, args []value) value {
-	text, part := r.texts(args[0], args[1])
-	cost := len(part)
+	cost := textLength(args[1])
 	if n.name == "contains" {
-		cost += len(text)
+		cost += textLength(args[0])
 	}
 	if !r.spend(cost) {
 		return r.stopped()
 	}
-	return value{v: searches[n.name](text, part)}
+	return r.matchTexts(args[0], args[1], searches[n.name]).value()
 }
 
 // fold gives one spelling to texts that differ only in letter case or Unicode form.

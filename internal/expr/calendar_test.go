@@ -36,3 +36,13 @@ func TestTimesThatNeverCome(t *testing.T) {
 		now.getMonth() == 1 && now.getDate() == 29 => <nil>
 		(now - args.at).getHours() > 48 && duration(args.d).getMinutes() > 90 => <nil>`)
 }
+
+func TestPeriodsThatEndBeforeTheyStart(t *testing.T) {
+	const fault = "this && is never true, since the period that it gives now ends before it starts"
+	expectProblems(t, NewEnv(map[string]string{"begun": `now >= "2027-12-20"`}), InRule, `
+		now > timestamp("2027-12-20") && args.x ^&& timestamp("2027-01-05") > now => `+fault+`
+		begun ^&& now < "2027-01-05" => `+fault+`
+		begun && now < "2028-01-05" && now != "2027-01-01" => <nil>
+		begun && args.at < "2027-01-05" || !begun && now < "2027-01-05" => <nil>
+		(begun || args.x) && now < "2027-01-05" => <nil>`)
+}

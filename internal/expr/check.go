@@ -79,7 +79,8 @@ func (c *checker) check(n *node) *staticType {
 		c.check(n.args[0])
 		return boolType
 	case opAnd, opOr:
-		return c.calendarLogic(n, c.expect(n.args[0], boolKind), c.expect(n.args[1], boolKind))
+		a, b := c.expect(n.args[0], boolKind), c.expect(n.args[1], boolKind)
+		return c.calendarLogic(n, a, b).during(c.overlap(n, a.period, b.period))
 	case opChoice:
 		c.expect(n.args[0], boolKind)
 		return c.nullable(n.args[1]).or(c.nullable(n.args[2]))

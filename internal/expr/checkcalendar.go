@@ -20,6 +20,8 @@ func (c *checker) calendarCall(n *node, args []*staticType, result *staticType) 
 		return c.calendarTest(n, *args[0].field, o, args[1].constants)
 	case isComparison && args[1].field != nil:
 		return c.calendarTest(n, *args[1].field, o.mirrored(), args[0].constants)
+	case isComparison:
+		return result.during(periodOf(n, o))
 	}
 	return result
 }

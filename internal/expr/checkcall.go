@@ -48,6 +48,8 @@ func (c *checker) call(n *node) *staticType {
 		// A number has no type of its own, and only its spelling tells how to flip or shift it.
 		n.overloads = slices.DeleteFunc(slices.Clone(n.overloads), func(o overload) bool { return o.params[0] != uintKind })
 		return unsignedType
+	case slices.Contains([]string{"lowerAscii", "fold", "getHost", "getHostname", "getScheme"}, n.name):
+		return &staticType{kinds: stringKind, lowerCase: true}
 	case n.name == "+" && (args[0].wildcard || args[1].wildcard):
 		return &staticType{kinds: result.kinds, wildcard: true}
 	}
@@ -82,6 +84,8 @@ func (c *checker) operands(n *node, args []*staticType) {
 		}
 	case "sets.contains", "sets.intersects", "sets.equivalent":
 		c.comparison(n, args[0].items(), args[1].items())
+	case "contains", "startsWith", "endsWith":
+		c.capitals(n, args[0], args[1])
 	case "glob":
 		c.glob(n, args[0], args[1])
 	case "matches", "find", "findAll", "regex.replace":
@@ -119,11 +123,27 @@ func (c *checker) comparison(n *node, a, b *staticType) {
 	if a.kinds.comparesWith()&b.kinds == 0 {
 		c.fail(n, "%s compares %s with %s", n, a.kinds, b.kinds)
 	}
+	if o, isOperator := orderings[n.name]; !isOperator || o.isEquality() {
+		c.capitals(n, a, b)
+		c.capitals(n, b, a)
+	}
 	for i, other := range []*staticType{b, a} {
 		if text, ok := n.args[i].literal.(string); ok && other.kinds == timeKind {
 			if _, ok := parseTime(text); !ok {
 				c.fail(n.args[i], "%s is not %s", n.args[i], examples["timestamp"])
 			}
+		}
+	}
+}
+
+// capitals reports a literal with capitals that is sought in a string without any.
+func (c *checker) capitals(n *node, subject, sought *staticType) {
+	if !subject.lowerCase {
+		return
+	}
+	for _, constant := range sought.constants {
+		if text, _ := constant.(string); strings.ContainsAny(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+			c.fail(n, "%q has capitals, and is compared with a string that is in lower case; write %q", text, strings.ToLower(text))
 		}
 	}
 }

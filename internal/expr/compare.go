@@ -50,8 +50,7 @@ func (r *run) equal(a, b value) Result {
 		if !r.spend(itemCost + min(textLength(a), textLength(b))) {
 			return Result{Doubt: r.stopped().doubt()}
 		}
-		first, second := r.texts(a, b)
-		return Result{True: first == second}
+		return r.matchTexts(a, b, isSameText)
 	}
 	order, doubt := r.compare(a, b)
 	return Result{doubt == nil && order == 0, doubt}
@@ -95,7 +94,7 @@ func (r *run) contains(list, item value) Result {
 	}
 	raws, doubt := known(list)
 	text, isText := item.v.(string)
-	isText = isText && !r.isEmail(item)
+	isText = isText && !r.isRespelt(item) && !item.from.isName() && !list.from.isOfPrincipal("roles")
 	for i, raw := range raws {
 		if !r.spend(itemCost) {
 			return Result{Doubt: doubt.Join(r.stopped().doubt())}

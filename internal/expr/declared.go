@@ -25,36 +25,49 @@ func (r *run) declaredType(v value) record.Type {
 	return r.in.typeOf(v.from.parent.node.name, v.from.key)
 }
 
-// isEmail reports whether v is a declared email address. Since one is read in
-// lower case, so is whatever it is compared with.
-func (r *run) isEmail(v value) bool { return r.declaredType(v) == record.TypeEmail }
+// speller returns what gives the strings of a type their one spelling, or nil.
+// Whatever such a value is compared with is spelt in the same way.
+func speller(t record.Type) func(string) string {
+	switch t {
+	case record.TypeEmail:
+		return typed.LowerEmail
+	case record.TypePhone:
+		return typed.CompactPhone
+	}
+	return nil
+}
+
+func (r *run) isRespelt(v value) bool { return speller(r.declaredType(v)) != nil }
 
 // texts returns two strings as they are compared.
 func (r *run) texts(a, b value) (string, string) {
 	first, second := a.v.(string), b.v.(string)
-	if !r.isEmail(a) && !r.isEmail(b) {
-		return first, second
+	for _, v := range []value{a, b} {
+		if spell := speller(r.declaredType(v)); spell != nil {
+			r.cost += len(first) + len(second)
+			return spell(first), spell(second)
+		}
 	}
-	r.cost += len(first) + len(second)
-	return typed.LowerEmail(first), typed.LowerEmail(second)
+	return first, second
 }
 
-// emailKey returns the key of m that is the address in some letter case.
-func (r *run) emailKey(m value, address string) (string, *Doubt) {
-	if m.doubt() != nil || r.hasAbsentFacts(m) || entry(m.v, address) != nil {
-		return address, nil
+// respeltKey returns the key of m that is the wanted one in some spelling.
+func (r *run) respeltKey(m, wanted value) (string, *Doubt) {
+	text, spell := wanted.v.(string), speller(r.declaredType(wanted))
+	if m.doubt() != nil || r.hasAbsentFacts(m) || entry(m.v, text) != nil {
+		return text, nil
 	}
 	keys, doubt := r.keys(m)
-	if at := slices.IndexFunc(keys, func(key string) bool { return typed.LowerEmail(key) == address }); at >= 0 {
+	if at := slices.IndexFunc(keys, func(key string) bool { return spell(key) == text }); at >= 0 {
 		return keys[at], nil
 	}
-	return address, doubt
+	return text, doubt
 }
 
-// unlessEmail leaves a comparison of strings to the plain path when one is a
-// declared email address, and the other may hold capitals.
-func (e *Env) unlessEmail(n *node, test fastTest) fastTest {
-	if test == nil || slices.ContainsFunc(n.args, func(arg *node) bool { return isLowerCase(arg.literal) }) {
+// unlessRespelt leaves a comparison of strings to the plain path when one is a
+// declared email address or phone number, and the other may be spelt otherwise.
+func (e *Env) unlessRespelt(n *node, test fastTest) fastTest {
+	if test == nil || slices.ContainsFunc(n.args, func(arg *node) bool { return hasOneSpelling(arg.literal) }) {
 		return test
 	}
 	paths, _ := e.pathsOf(n)
@@ -64,7 +77,7 @@ func (e *Env) unlessEmail(n *node, test fastTest) fastTest {
 	}
 	return func(in *Input) (bool, bool) {
 		for _, p := range paths {
-			if in.typeOf(p.Root, p.Name) == record.TypeEmail {
+			if speller(in.typeOf(p.Root, p.Name)) != nil {
 				return false, false
 			}
 		}
@@ -72,13 +85,13 @@ func (e *Env) unlessEmail(n *node, test fastTest) fastTest {
 	}
 }
 
-// isLowerCase reports whether there is a literal, and it holds no capital.
-func isLowerCase(literal any) bool {
+// hasOneSpelling reports whether there is a literal, and no speller would change it.
+func hasOneSpelling(literal any) bool {
 	switch literal := literal.(type) {
 	case string:
-		return literal == typed.LowerEmail(literal)
+		return literal == typed.LowerEmail(typed.CompactPhone(literal))
 	case []any:
-		return !slices.ContainsFunc(literal, func(item any) bool { return !isLowerCase(item) })
+		return !slices.ContainsFunc(literal, func(item any) bool { return !hasOneSpelling(item) })
 	}
 	return literal != nil
 }

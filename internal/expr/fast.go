@@ -62,19 +62,22 @@ func fastLogic(left, right fastTest, settles bool) fastTest {
 }
 
 func (e *Env) fastCall(n *node) fastTest {
+	if test := e.fastNameTest(n); test != nil {
+		return e.unlessRespelt(n, test)
+	}
 	switch n.name {
 	case "!":
 		return mapped(e.fastTest(n.args[0]), func(holds bool) (bool, bool) { return !holds, true })
 	case "==", "!=", "<", "<=", ">", ">=":
 		return e.fastComparison(n)
 	case "in":
-		return e.unlessEmail(n, e.fastIn(n.args[0], n.args[1]))
+		return e.unlessRespelt(n, e.fastIn(n.args[0], n.args[1]))
 	case "contains", "startsWith", "endsWith":
-		return e.unlessEmail(n, e.fastSearch(n.args[0], n.args[1], searches[n.name]))
+		return e.unlessRespelt(n, e.fastSearch(n.args[0], n.args[1], searches[n.name]))
 	case "glob":
-		return fastMatch(fastPath(e.fastText(n.args[1]), n.pattern), n.pattern)
+		return e.unlessRespelt(n, fastMatch(fastPath(e.fastText(n.args[1]), n.pattern), n.pattern))
 	case "matches":
-		return fastMatch(e.fastText(n.args[0]), n.pattern)
+		return e.unlessRespelt(n, fastMatch(e.fastText(n.args[0]), n.pattern))
 	}
 	return nil
 }
@@ -132,11 +135,11 @@ func (e *Env) fastComparison(n *node) fastTest {
 		if !o.isEquality() {
 			return nil
 		}
-		return e.unlessEmail(n, mapped(e.fastText(a), func(s string) (bool, bool) { return (s == literal) == (o == same), true }))
+		return e.unlessRespelt(n, mapped(e.fastText(a), func(s string) (bool, bool) { return (s == literal) == (o == same), true }))
 	}
 	var texts fastTest
 	if o.isEquality() { // their order depends on what they read as
-		texts = e.unlessEmail(n, compared(e.fastText(a), e.fastText(b), o, strings.Compare))
+		texts = e.unlessRespelt(n, compared(e.fastText(a), e.fastText(b), o, strings.Compare))
 	}
 	tests := slices.DeleteFunc([]fastTest{
 		compared(e.fastNumber(a), e.fastNumber(b), o, number.compare),

@@ -19,7 +19,7 @@ var grammar = map[string][]string{
 	"T": {
 		"$N $O $N", "$S $O $S", "$P $O $P", "$P == true", "$P", "has($P)", "has($P.a)", "!($T)", "($T) && ($T)", "($T) || ($T)",
 		"($T) == ($T)", `$S in ["a", "ab"]`, "$N in [1, 2.5]", `$P in [1, "a"]`, "$P in []", "$S in $W", "$S in $P", "flag",
-		"$S.contains($S)", `$S.startsWith("a")`, "$S.endsWith($S)", `glob("a*", $S)`, `glob("**/a*", $S)`, `$S.matches("^a+b")`,
+		"$S.contains($S)", `$S.startsWith("a")`, "$S.endsWith($S)", `glob("a*", $S)`, `glob("**/a*", $S)`, `$S.matches("^a+b")`, `$S.matches("^A")`,
 		"effect.recursive", "effect.opaque", "args.?a.orValue(false)", "$W.exists(w, w == $S)", "true", "false",
 	},
 	"O": {"==", "!=", "<", "<=", ">", ">="},
@@ -52,7 +52,7 @@ func drawInput(t *rapid.T) *Input {
 	value := func() any {
 		return rapid.SampledFrom(array{scalar(), scalar(), object{"a": scalar()}, array{scalar(), "a"}, array{}}).Draw(t, "value")
 	}
-	texts := rapid.SampledFrom([]string{"", "a", "ab"})
+	texts := rapid.SampledFrom([]string{"", "a", "ab", "Ab"})
 	text := func() string { return texts.Draw(t, "text") }
 	words := func() []string { return rapid.SliceOfN(texts, 0, 3).Draw(t, "words") }
 	in := &Input{

@@ -143,7 +143,10 @@ func alternatives(glob string) int {
 }
 
 func glob(r *run, n *node, args []value) value {
-	p, doubt := r.pattern(n, args[0], compileGlob, builtByteCost)
+	if isSwapped(args[0], args[1]) {
+		return r.fail("glob takes the pattern first and the path second, but %s is the pattern here", args[1].from)
+	}
+	p, doubt := r.pattern(n, args[0], args[1], compileGlob, builtByteCost)
 	if doubt != nil {
 		return value{v: doubt}
 	}
@@ -162,6 +165,15 @@ func glob(r *run, n *node, args []value) value {
 		return r.stopped()
 	}
 	return value{v: p.match(path)}
+}
+
+// isSwapped finds what the checker cannot: a param or a fact that is written
+// like a glob stands in the place of the path, and the action gives the pattern.
+func isSwapped(glob, path value) bool {
+	first, second := glob.from.root(), path.from.root()
+	return first.op == opVariable && slices.Contains([]string{"args", "resource", "effect", "effects"}, first.name) &&
+		second.op == opVariable && (second.name == "params" || second.name == "facts") &&
+		strings.Contains(path.v.(string), "*") && !strings.Contains(glob.v.(string), "*")
 }
 
 func (p *pattern) cannotMatch(path string) bool { return p.relative && strings.HasPrefix(path, "/") }

@@ -87,8 +87,7 @@ func (r *run) unordered(v value) *Doubt {
 // declared it, or passed it to string().
 func (r *run) isText(v value) bool {
 	root := v.from.root()
-	return root.op == opLiteral || root.op == opVariable && root.name == "params" ||
-		root.op == opCall && root.name == "string" || r.declaredType(v) != ""
+	return v.from.isInPolicy() || root.op == opCall && root.name == "string" || r.declaredType(v) != ""
 }
 
 // compare compares two values that have an order, and strings as text.

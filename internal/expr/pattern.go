@@ -1,6 +1,11 @@
 package expr
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/rungs/rungs/internal/typed"
+	"github.com/rungs/rungs/record"
+)
 
 // A pattern is a compiled glob or regular expression.
 type pattern struct {
@@ -21,11 +26,17 @@ type patternKey struct {
 }
 
 // pattern returns the pattern of a call, and compiles it if it is no literal.
-func (r *run) pattern(n *node, source value, compile func(string) (*pattern, error), byteCost int) (*pattern, *Doubt) {
-	if n.pattern != nil {
+func (r *run) pattern(n *node, source, subject value, compile func(string) (*pattern, error), byteCost int) (*pattern, *Doubt) {
+	key := patternKey{n, source.v.(string)}
+	// An email is read in lower case, so a pattern with capitals would never match it.
+	switch hasCapitals := r.declaredType(subject) == record.TypeEmail && key.source != typed.LowerEmail(key.source); {
+	case hasCapitals && n.name == "glob":
+		key.source = typed.LowerEmail(key.source)
+	case hasCapitals:
+		key.source = "(?i)" + key.source
+	case n.pattern != nil:
 		return n.pattern, nil
 	}
-	key := patternKey{n, source.v.(string)}
 	if !r.spend(len(key.source)) {
 		return nil, r.stopped().doubt()
 	}

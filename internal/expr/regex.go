@@ -40,7 +40,7 @@ func compileExtractor(text string) (*pattern, error) {
 }
 
 func matches(r *run, n *node, args []value) value {
-	p, doubt := r.pattern(n, args[1], compileRegexp, regexpByteCost)
+	p, doubt := r.pattern(n, args[1], args[0], compileRegexp, regexpByteCost)
 	if doubt != nil {
 		return value{v: doubt}
 	}
@@ -64,7 +64,7 @@ func (m match) group(text string, i int) string {
 // findMatches returns up to limit matches, or all if limit is negative. Each
 // search may scan to the end of the text, so each is charged for all of it.
 func (r *run) findMatches(n *node, args []value, compile func(string) (*pattern, error), limit int) ([][]int, *Doubt) {
-	p, doubt := r.pattern(n, args[1], compile, regexpByteCost)
+	p, doubt := r.pattern(n, args[1], args[0], compile, regexpByteCost)
 	if doubt != nil {
 		return nil, doubt
 	}

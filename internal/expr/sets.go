@@ -30,7 +30,7 @@ func (r *run) indexKind(v value) kind {
 	if n, ok := v.v.(number); ok && n.whole {
 		return numberKind
 	}
-	if _, ok := v.v.(string); ok && !r.isEmail(v) {
+	if _, ok := v.v.(string); ok && !r.isRespelt(v) && !v.from.isName() {
 		return stringKind
 	}
 	return anyKind

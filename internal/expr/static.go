@@ -16,9 +16,12 @@ type staticType struct {
 	constants []any // it is one of these literals; nil if unknown
 	wildcard  bool  // it is a string with a part that is written like a glob
 	unsigned  bool  // it is a number that is written with u or uint()
+	lowerCase bool  // it is a string without capitals
 	field     *calendarField
 	// whenTrue and whenFalse are the times at which a bool can be so.
 	whenTrue, whenFalse schedule
+	// period is the dates outside which a bool is false.
+	period period
 }
 
 var (

@@ -134,7 +134,11 @@ func (v view) test(c *cond) truth {
 	case value == nil:
 		return doubt
 	case c.Op == "in":
-		return truth{holds: slices.Contains(value.([]string), c.Value.(string))}
+		roles, wanted := value.([]string), c.Value.(string)
+		if !slices.Contains(roles, wanted) && slices.ContainsFunc(roles, func(role string) bool { return strings.EqualFold(role, wanted) }) {
+			return truth{cause: erred} // it would restrict in that letter case, and not allow
+		}
+		return truth{holds: slices.Contains(roles, wanted)}
 	case reflect.TypeOf(value) != reflect.TypeOf(c.Value):
 		return truth{cause: erred}
 	case c.Op == ">":

@@ -71,8 +71,10 @@ func (s Shape) hasFormat(text string) bool {
 	return ok
 }
 
+const phonePunctuation = " -.()"
+
 func dropPhonePunctuation(r rune) rune {
-	if strings.ContainsRune(" -.()", r) {
+	if strings.ContainsRune(phonePunctuation, r) {
 		return -1
 	}
 	return r
@@ -119,13 +121,21 @@ func (s Shape) isRespelt() bool {
 func (s Shape) respell(text string) string {
 	switch s.Type {
 	case record.TypePhone:
-		return strings.Map(dropPhonePunctuation, text)
+		return CompactPhone(text)
 	case record.TypeEmail:
 		return LowerEmail(text)
 	case record.TypePath:
 		return path.Clean(text)
 	}
 	return text
+}
+
+// CompactPhone drops the punctuation of a text that starts as a phone number does.
+func CompactPhone(text string) string {
+	if !strings.HasPrefix(strings.TrimLeft(text, phonePunctuation), "+") {
+		return text
+	}
+	return strings.Map(dropPhonePunctuation, text)
 }
 
 // LowerEmail is strings.ToLower, except that no other letter becomes one of
