@@ -52,7 +52,7 @@ func (c *checker) lintRule(rule *severity.Rule, holds bool, at *check.Place) {
 		c.lintAction(action, rule.Actions, rule.Severity.Restricts(), at.Key("actions").Item(i))
 	}
 	for i, kind := range rule.Kinds {
-		c.lintRuleKind(rule, kind, at.Key("kinds").Item(i))
+		c.lintOwnKind(kind, rule.Kinds, rule.Severity.Restricts(), at.Key("kinds").Item(i))
 	}
 }
 

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func (c *checker) lintGuarded(name string, action guards.Action, at *check.Place
 		at.Fault("this is one name, in which only * is special; if it is right, %s", proof)
 		return
 	}
-	near := c.mentions.grantedTypos.find(name)
+	near := cmp.Or(c.mentions.grantedTypos.find(name), c.mentions.grantedTypos.findPattern(name))
 	if near != "" && !c.mentions.everything && !c.mentions.grantedKinds[action.Kind] && !c.mentions.grants(name) {
 		at.Fault("nothing lets it run, and what it declares does not guard %s; did you mean that? If not, %s", check.Quote(near), proof)
 	}
@@ -84,16 +85,17 @@ func isBuiltIn(kind string) bool {
 	return slices.Contains(check.BuiltInKinds, strings.ToLower(strings.Trim(kind, " _-")))
 }
 
-// lintRuleKind reports a kind in a rule that no action has, if it is near one.
-func (c *checker) lintRuleKind(rule *severity.Rule, kind string, at *check.Place) {
+// lintOwnKind reports a kind that no action has, if it is near one or is an
+// action's name. beside is the kinds that stand with it.
+func (c *checker) lintOwnKind(kind string, beside []string, restricts bool, at *check.Place) {
 	if isBuiltIn(kind) || c.catalog.kinds[kind] {
 		return
 	}
 	near := c.mentions.kindTypos.find(kind)
-	if near != "" && !slices.Contains(rule.Kinds, near) {
-		at.Slip(rule.Severity.Restricts(), "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
+	if near != "" && !slices.Contains(beside, near) {
+		at.Slip(restricts, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
 	} else if c.catalog.written[kind] || c.mentions.allowed[kind] {
-		at.Warn("%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
+		at.Slip(restricts, "%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
 	}
 }
 

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,10 +23,10 @@ func (r *expression) comparisons(subject string) []expr.Comparison {
 	return r.bySubject[subject]
 }
 
-// lintAllowed reports a comparison with a string that path never is. Whether
+// lintAllowed reports a comparison with a string that read never is. Whether
 // that opens or closes depends on all that stands around it, so it is a fault.
-func (c *checker) lintAllowed(r *expression, path *expr.Path, allowed func(string) bool) {
-	name := path.Root + "." + path.Name
+func (c *checker) lintAllowed(r *expression, read *expr.Path, allowed func(string) bool) {
+	name := read.Root + "." + read.Name
 	for _, compared := range r.comparisons(name) {
 		if !compared.Partial && !allowed(compared.Text) {
 			r.at.Inside(compared.Offset).Fault("%s is never %s, which is not among its values", name, check.Quote(compared.Text))
@@ -35,21 +36,32 @@ func (c *checker) lintAllowed(r *expression, path *expr.Path, allowed func(strin
 
 // lintShapes checks the comparisons of a fact, or of an argument, which has a
 // shape for each action.
-func (c *checker) lintShapes(r *expression, path *expr.Path, shapes ...typed.Shape) {
+func (c *checker) lintShapes(r *expression, read *expr.Path, shapes ...typed.Shape) {
 	all := func(holds func(typed.Shape) bool) bool {
 		return len(shapes) > 0 && !slices.ContainsFunc(shapes, func(s typed.Shape) bool { return !holds(s) })
 	}
-	if all(func(s typed.Shape) bool { return s.Type == record.TypeEmail }) {
-		for _, compared := range r.comparisons(path.Root + "." + path.Name) {
+	switch name := read.Root + "." + read.Name; {
+	case all(func(s typed.Shape) bool { return s.Type == record.TypeEmail }):
+		for _, compared := range r.comparisons(name) {
 			r.lintSpelling(compared, strings.ToLower(compared.Text), "conditions read an email in lower case")
 		}
-	}
-	if all(func(s typed.Shape) bool {
-		return len(s.Values) > 0 && isPlainText(s.Type)
-	}) {
-		c.lintAllowed(r, path, func(text string) bool {
+	case all(func(s typed.Shape) bool { return s.Type == record.TypePath }):
+		for _, compared := range r.comparisons(name) {
+			r.lintPath(compared)
+		}
+	case all(func(s typed.Shape) bool { return len(s.Values) > 0 && isPlainText(s.Type) }):
+		c.lintAllowed(r, read, func(text string) bool {
 			return slices.ContainsFunc(shapes, func(s typed.Shape) bool { return textsOf(c, s.Values)[text] })
 		})
+	}
+}
+
+// lintPath reports a string that a resolved path can never match.
+func (r *expression) lintPath(compared expr.Comparison) {
+	if strings.HasPrefix(compared.Text, "~/") {
+		r.at.Inside(compared.Offset).Fault("a ~ at the start of a path is not expanded; write the folder in full")
+	} else if !compared.Partial && path.IsAbs(compared.Text) {
+		r.lintSpelling(compared, path.Clean(compared.Text), "conditions read a path cleaned")
 	}
 }
 
@@ -70,14 +82,18 @@ func textsOf[T any](c *checker, values []T) nameSet {
 	return texts
 }
 
-// lintKinds reports a condition that spells a built-in kind in another letter case.
-func (r *expression) lintKinds() {
+// lintKinds reports a condition that misspells a kind.
+func (c *checker) lintKinds(r *expression) {
 	if !r.Reads("kind", "") && !r.Reads("effect", "kind") && !r.Reads("effects", "") {
 		return
 	}
 	for _, compared := range r.Comparisons() {
-		if compared.OfKind && isBuiltIn(compared.Text) {
+		switch {
+		case !compared.OfKind:
+		case isBuiltIn(compared.Text):
 			r.lintSpelling(compared, check.Squash(compared.Text), "the built-in kinds are in lower case")
+		case !compared.Partial:
+			c.lintOwnKind(compared.Text, nil, true, r.at.Inside(compared.Offset))
 		}
 	}
 }

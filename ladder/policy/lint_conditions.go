@@ -11,7 +11,7 @@ import (
 
 // lintCondition reports the slips in a condition that no declaration rules out.
 func (c *checker) lintCondition(r *expression, actions []string) {
-	r.lintKinds()
+	c.lintKinds(r)
 	if r.Reads("action", "") {
 		c.lintActionNames(r)
 	}

@@ -46,6 +46,8 @@ func TestWhatOnlyLooksLikeASlipLoads(t *testing.T) {
 func TestSlipsInPatterns(t *testing.T) {
 	refused(t, withRules("actions: {delete_user: {}}", "hard_block, actions: ['delte_*']"), `did you mean "delete_*"`)
 	refused(t, withRules("actions: {'delte_*': {guards: [{approval: {}}]}}", "allow, actions: [delete_user]"), `does not guard "delete_*"`)
+	refused(t, withRules("actions: {sned_mail: {guards: [{approval: {}}]}}", "allow, actions: ['send_*']"), `does not guard "send_*"`)
+	refused(t, withRules("actions: {refund: {}}", "hard_block, kinds: [refund]"), "did you mean actions?")
 	refused(t, withRules("", "hard_block, actions: ['!read*']"), "only * is special")
 	parse(t, withRules("actions: {Delete_user: {}, users_list: {}, user_get: {}}", "hard_block, actions: ['delete*', 'delete_*', 'user_*']"))
 }
@@ -55,12 +57,20 @@ func TestSlipsInConditions(t *testing.T) {
 	for when, want := range map[string]string{
 		"action == 'refnud'":    `did you mean "refund"`,
 		"action == 'delete_*'":  "no wildcard",
+		"kind == 'delet'":       `did you mean "delete"`,
 		"has(args.forse)":       `did you mean "force"`,
 		"args.method == 'Cash'": `did you mean "cash"`,
 	} {
 		refused(t, withRules(pay, "hard_block, when: "+when), want)
 	}
 	parse(t, withRules(pay, "hard_block, when: action == 'refund' && has(args.force) && args.method == 'wire' && args.forced"))
+}
+
+func TestStringsThatNoPathMatches(t *testing.T) {
+	const open, rule = "actions: {open: {args: {file: {type: path}}}}", "hard_block, actions: [open], when: "
+	refused(t, withRules(open, rule+"args.file == '/etc/'"), `did you mean "/etc"`)
+	refused(t, withRules(open, rule+"args.file.startsWith('~/.ssh')"), "not expanded")
+	parse(t, withRules(open, rule+"args.file.startsWith('/etc/') || args.file.endsWith('~')"))
 }
 
 func TestATypoIsFoundAmongManyNames(t *testing.T) {

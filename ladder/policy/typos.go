@@ -55,6 +55,20 @@ func (x *typoIndex) find(word string) string {
 	return x.search(word)
 }
 
+// findPattern returns a pattern such as send_* that the first words of a name,
+// such as sned_mail, are a typo for, or "".
+func (x *typoIndex) findPattern(name string) string {
+	for i := range min(len(name), 80) {
+		if !strings.ContainsRune("_-./:", rune(name[i])) {
+			continue
+		}
+		if near := x.search(name[:i+1] + "*"); strings.HasSuffix(near, "*") {
+			return near
+		}
+	}
+	return ""
+}
+
 func (x *typoIndex) eachStem(yield func(string) bool) {
 	for _, name := range x.names {
 		for i := range min(len(name), 80) {
