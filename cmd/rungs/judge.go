@@ -127,7 +127,8 @@ func (j *judge) rejudge(ctx context.Context, old *record.Record) (_ record.Outco
 	if lacks == "" {
 		lacks = lackingState(old, now)
 	}
-	if hold := recordedGuard(old, record.GuardHeld); hold != nil && now.Verdict == record.Allowed && !old.Has(record.FlagApproved) {
+	answered := old.Has(record.FlagApproved) || old.Has(record.FlagConfirmed)
+	if hold := recordedGuard(old, record.GuardHeld); hold != nil && now.Verdict == record.Allowed && !answered {
 		return record.Outcome{Verdict: record.ApprovalRequired, Rule: hold.Name, Phase: pipeline.PhaseApproval}, lacks
 	}
 	return now.Outcome, lacks

@@ -32,7 +32,7 @@ func TestVersion(t *testing.T) { rungs(t, "", "version").expect(exitOK, "built w
 
 func TestCompletion(t *testing.T) {
 	for typed, want := range map[string]string{
-		"re": "reviews\nreplay\n", "hook ": "settings\n", "hook settings -a": "-agent\n", "lint a.yaml -": "-strict\n", "lint ": "\n", "frob -": "\n",
+		"re": "reviews\nreplay\nrekey\n", "hook ": "settings\n", "hook settings -a": "-agent\n", "lint a.yaml -": "-strict\n", "lint ": "\n", "frob -": "\n",
 	} {
 		if got := rungs(t, "", append([]string{"completion", "--", "next"}, strings.Split(typed, " ")...)...); got.stdout != want {
 			t.Errorf("after %q: got %q, want %q", typed, got.stdout, want)
