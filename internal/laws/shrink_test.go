@@ -16,6 +16,11 @@ func shrink(s scenario, fails func(scenario) bool) scenario {
 				s = less
 			}
 		}
+		if len(s.Steps) > 0 && s.Steps[0].Swap != nil {
+			if less := (scenario{s.Steps[0].Swap, s.Host, s.Steps[1:]}); fails(less) {
+				s = less
+			}
+		}
 		for smaller := true; smaller; {
 			smaller = false
 			for z := range s.Policy.reductions() {
