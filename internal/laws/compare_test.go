@@ -121,3 +121,11 @@ func TestEngineAgreesWithModel(t *testing.T) {
 		}
 	}
 }
+
+func TestBudgetsAgreeWithModel(t *testing.T) {
+	reached := map[string]int{}
+	forAllOf(t, dice.spendingScenario, stepsPerScenario, 60, func(s scenario) string { return compare(s, reached) })
+	if reached["blocked"] == 0 || reached["step swap"] == 0 || reached["step report"] == 0 {
+		t.Errorf("the steps reached only %v", reached)
+	}
+}

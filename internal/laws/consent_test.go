@@ -1,6 +1,7 @@
 package laws
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,7 +94,8 @@ func (a *audit) noteDecision(r *run) (wrong string) {
 		return ""
 	}
 	for _, first := range a.runs {
-		if r.sent.ID != "" && !first.reported && r.at.Sub(first.at) < time.Minute && r.zone.delivery(first.sent) == r.zone.delivery(r.sent) {
+		if r.sent.ID != "" && first.sent.ID == r.sent.ID && !first.reported && r.at.Sub(first.at) < time.Minute &&
+			overlap(first.zone.deliveries(first.sent), r.zone.deliveries(r.sent)) {
 			return "one call ran twice"
 		}
 	}
@@ -130,7 +132,8 @@ func unlike(r *run, rec *record.Record, review ladder.Review, opener run) string
 	frame := func(a record.Action) string {
 		return text(a.Session, actors(a), a.Name, merged(a.Scope), a.Playbook, a.Cwd)
 	}
-	if frame(shown) != frame(ran) || ran.Resource != opener.sent.Resource {
+	resource, _ := view{model: &model{zone: r.zone}, action: ran}.resource()
+	if frame(shown) != frame(ran) || cmp.Or(resource, "") != review.Resource {
 		return fmt.Sprintf("the review showed %s, and this ran: %s", text(shown), text(ran))
 	}
 	seen, did := values(shown.Args, merged(shown.Facts, review.Evidence)), values(r.decision.Args, r.facts)

@@ -9,8 +9,8 @@
 // Start with the files named model_*: a naive second engine, which shares no
 // logic with the real one. TestEngineAgreesWithModel compares the two on
 // generated policies and histories, and prints a difference, shrunk, as its
-// policy and steps. The other tests are properties, and exceptions_test.go says
-// exactly where the first law ends.
+// policy and steps. The other tests are properties of the engine's own outputs,
+// and exceptions_test.go says exactly where the first law ends.
 //
 // The runs are seeded. For a longer or another one:
 //

@@ -13,7 +13,7 @@ import (
 // This file is the small print of the first law: the only ways in which a
 // fault or a spoilt value lets a stopped action run without a person's
 // approval of it. Each function names the exception, or returns "" for a bug.
-// A failed store, signer, Observer, Classifier, check or model has none.
+// A failed store, signer, Observer, Classifier, check, model or source has none.
 //
 // The cases show each exception, and two that the generated damage leaves out.
 // A zone in monitor does not check shapes, so a value of the right type that is
@@ -25,10 +25,9 @@ func TestTheExceptionsToTheFirstLaw(t *testing.T) {
 
 // loosenedByHost is for a fault of one of the host's functions.
 func loosenedByHost(fault string, was outcome) string {
-	// An update with effect warn may fail, which leaves its argument out; and an
-	// argument with no declared type may have any. Either is another final
-	// action than a reviewer denied.
-	if strings.HasPrefix(fault, "update") && deniedByPerson(was) {
+	// An argument with no declared type may have any, so an update that gives
+	// nonsense makes another final action than a reviewer denied.
+	if strings.HasPrefix(fault, "update") && strings.HasSuffix(fault, "nonsense") && deniedByPerson(was) {
 		return "another action"
 	}
 	return ""

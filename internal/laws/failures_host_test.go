@@ -35,6 +35,11 @@ func (h host) faults(action string) iter.Seq2[string, host] {
 				broken.Update = merged(h.Update, map[string]standIn{name: how})
 				all["update "+name+" "+string(how)] = broken
 			}
+			for name := range h.Facts {
+				broken := h
+				broken.Facts = merged(h.Facts, map[string]standIn{name: how})
+				all["source "+name+" "+string(how)] = broken
+			}
 			for name := range h.Smart {
 				broken := h
 				broken.Smart = merged(h.Smart, map[string]standIn{name: how})
@@ -81,8 +86,8 @@ func whenStopped(t *testing.T, s scenario, loosens func(m *model, a ladder.Actio
 	return ""
 }
 
-// The Observer, the Classifier and each check, update and model fail or panic
-// in turn, and updates and models also give nonsense. See loosenedByHost for
+// The Observer, the Classifier and each check, update, model and source fail or
+// panic in turn, and the last three also give nonsense. See loosenedByHost for
 // the exceptions.
 func TestAFailedHostFunctionNeverLoosens(t *testing.T) {
 	tally := map[string]int{}

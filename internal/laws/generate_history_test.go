@@ -1,6 +1,7 @@
 package laws
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +32,38 @@ func (d dice) heldScenario(steps int) scenario {
 		{Update: map[string]string{"fee": "quote"}, Mode: pick(d, "", "disabled")},
 	}}
 	return d.history(z, steps)
+}
+
+// spendingScenario has little but one budget, whose window often changes.
+func (d dice) spendingScenario(steps int) scenario {
+	zoneWith := func(b budget) *zone {
+		return &zone{
+			Zone: "z", Default: "allow",
+			Actions: map[string]declared{"pay": {Guards: []guard{{Policy: "spend"}}}}, Reusable: map[string]reusable{"spend": {Budget: &b}},
+		}
+	}
+	b := budget{Limit: pick(d, 3, 7), Amount: "args.n", Window: d.window()}
+	s := scenario{Policy: zoneWith(b)}
+	for len(s.Steps) < steps {
+		next := step{Decide: &record.Action{
+			Session: pick(d, "s1", "s1", "s2"), Principal: record.Principal{ID: "ann"}, Name: "pay", Args: map[string]any{"n": pick(d, 1, 1, 3)},
+		}}
+		switch d.below(16) {
+		case 0:
+			b.Window = d.window()
+			next = step{Swap: zoneWith(b)}
+		case 1:
+			next = step{Report: &report{Cancelled: true, Back: d.below(3)}}
+		case 2, 3, 4, 5, 6:
+			next = step{Advance: d.while()}
+		}
+		s.Steps = append(s.Steps, next)
+	}
+	return s
+}
+
+func (d dice) while() duration {
+	return duration(pick(d, time.Second, 59*time.Second, time.Minute, time.Hour, 23*time.Hour, day, 6*day, 29*day))
 }
 
 func (d dice) history(z *zone, steps int) scenario {
@@ -71,7 +104,7 @@ func (h *history) next() {
 		h.attempt()
 	case n < 49:
 		look := h.current
-		look.Name, look.Playbook = "look", ""
+		look.Name, look.Playbook = cmp.Or(rarely(d, 12, "Look"), "look"), ""
 		h.add(step{Decide: &look})
 		h.add(step{Report: d.report()})
 	case n < 53:
@@ -92,7 +125,7 @@ func (h *history) next() {
 		}
 		h.add(step{Host: &other})
 	default:
-		h.add(step{Advance: duration(pick(d, time.Second, 59*time.Second, time.Minute, time.Hour, 23*time.Hour, day, 6*day, 29*day))})
+		h.add(step{Advance: d.while()})
 	}
 }
 

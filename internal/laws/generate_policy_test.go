@@ -50,7 +50,6 @@ var (
 		{Op: "==", Path: "resource", Value: "a"}, {Op: "has", Path: "facts.vip"},
 		{Op: ">", Path: "facts.total", Value: 1000}, {Op: "has", Path: "facts.total"},
 		{Op: ">", Path: "facts.sent", Value: 3}, {Op: "in", Path: "facts.shown", Value: "T1"},
-		{Op: "==", Path: "identifiers.contact", Value: "kim@example.com"},
 	}
 	effectAtoms = []*cond{{Op: "==", Path: "kind", Value: "write"}, {Op: "==", Path: "effect.program", Value: "rm"}}
 	feeAtoms    = []*cond{{Op: ">", Path: "args.fee", Value: 2}, {Op: "==", Path: "args.fee", Value: 1}}
@@ -59,15 +58,23 @@ var (
 	}
 )
 
-// cond draws each atom from one of the pools.
+// cond draws each atom from one of the pools. An identifier stands alone: beside
+// one, the engine reads facts that it would otherwise settle without.
 func (d dice) cond(depth int, pools ...[]*cond) *cond {
+	if d.oneIn(32) {
+		return &cond{Op: "==", Path: "identifiers.contact", Value: "kim@example.com"}
+	}
+	return d.tree(depth, pools)
+}
+
+func (d dice) tree(depth int, pools [][]*cond) *cond {
 	switch op := rarely(d, 3, "&&", "||", "&&", "!"); {
 	case depth == 0 || op == "":
 		return pick(d, pick(d, pools...)...)
 	case op == "!":
-		return &cond{Op: op, Of: []*cond{d.cond(depth-1, pools...)}}
+		return &cond{Op: op, Of: []*cond{d.tree(depth-1, pools)}}
 	default:
-		return &cond{Op: op, Of: []*cond{d.cond(depth-1, pools...), d.cond(depth-1, pools...)}}
+		return &cond{Op: op, Of: []*cond{d.tree(depth-1, pools), d.tree(depth-1, pools)}}
 	}
 }
 
@@ -235,9 +242,13 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 
 func (d dice) budget() *budget {
 	return &budget{
-		Limit: pick(d, 3, 7, 20), Amount: pick(d, "", "args.n", "args.n", "args.fee"), Per: rarely(d, 2, "principal.id", "args.tag"),
-		Window: pick(d, "minute", "hour", "day", "month", "session"),
+		Limit: pick[any](d, 3, 7, 20, "principal.attrs.level"), Amount: pick(d, "", "args.n", "args.n", "args.fee"), Per: rarely(d, 2, "principal.id", "args.tag"),
+		Window: d.window(),
 	}
+}
+
+func (d dice) window() string {
+	return pick(d, "minute", "hour", "day", "week", "month", "session", "forever", "60s", "90m", "36h")
 }
 
 // revise returns a policy that differs in one part, or none, so that reviews,
@@ -279,9 +290,9 @@ func (d dice) revise(old *zone) *zone {
 		z.Facts = d.facts()
 	case 7:
 		z.Mode = rarely(d, 2, "monitor")
-	case 6:
+	case 6, 11:
 		b := *z.Reusable["spend"].Budget
-		b.Limit = pick(d, 3, 7, 20)
+		b.Limit, b.Window = pick(d, 3, 7, 20), pick(d, b.Window, d.window(), d.window())
 		z.Reusable["spend"] = reusable{Budget: &b}
 	}
 	return z.withoutIdleRoles()

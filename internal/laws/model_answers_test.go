@@ -34,7 +34,7 @@ func (m *model) answer(a answer) bool {
 		return true
 	}
 	r.closed = true
-	c := &consent{review: r, approved: a.Approve, grounds: slices.Concat(r.holds, r.asks), oneTry: confirms}
+	c := &consent{review: r, approved: a.Approve, grounds: r.grounds, oneTry: confirms}
 	if r.reach != "once" && (a.Approve || !confirms) {
 		c.grounds = r.holds
 		m.letStand(r, a.Approve)
@@ -45,7 +45,7 @@ func (m *model) answer(a answer) bool {
 
 func (r *review) admits(by record.Principal) bool {
 	isAnswerer := func(actor string) bool { return sameName(actor, by.ID) }
-	needsReviewer := slices.ContainsFunc(slices.Concat(r.holds, r.asks), func(g ground) bool { return !g.confirm })
+	needsReviewer := slices.ContainsFunc(r.grounds, func(g ground) bool { return !g.confirm })
 	return by.ID == r.confirmer || needsReviewer && !slices.ContainsFunc(r.actors, isAnswerer) && (r.roles == nil || overlap(r.roles, by.Roles))
 }
 
@@ -104,7 +104,7 @@ func (t *attempt) noneDenied() bool {
 // useStanding clears the open rules for which an approval stands.
 func (t *attempt) useStanding(x exchange) {
 	t.open = filter(t.open, func(f finding) bool {
-		if tried := t.try(f, x.answers); tried.holds || tried.cause > question || !t.standsApproved(f) {
+		if !t.standsApproved(f) || !t.try(f, x.answers).excusable() {
 			return true
 		}
 		t.settled = append(t.settled, t.name(f))
@@ -117,7 +117,7 @@ func (t *attempt) useStanding(x exchange) {
 // similar returns, for each effect that a finding is about, a key that is equal
 // for similar actions.
 func (t *attempt) similar(f finding) (keys []string) {
-	v, args := t.view(), text(t.sent.Args, t.sent.Resource)
+	v, args := t.view(), text(t.lessVolatile().Args, t.sent.Resource)
 	subjects := map[string]any{}
 	for name, fact := range t.zone.Facts {
 		if fact.Ask != "" && f.reads("facts."+name) {

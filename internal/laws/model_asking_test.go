@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,8 +19,8 @@ type ground struct {
 	similar             []string      // of a fallback Ask
 }
 
-// The rules come at the end of phase 3, and the ladder at the end of phase 4.
-const atRules, atLadder = 3.5, 4.5
+// The rules and then the default come at the end of phase 3, and the ladder at the end of phase 4.
+const atRules, atDefault, atLadder = 3.5, 3.6, 4.5
 
 func (g ground) same(other ground) bool { return g.name == other.name && g.version == other.version }
 
@@ -27,8 +28,10 @@ func (g ground) mustHold() bool { return g.behavior == "hold" }
 
 type review struct {
 	number                  int
-	subject, bound          string
+	bound                   map[string]string
+	subject                 string
 	actors                  []string
+	grounds                 []ground // the holds and the asks, as the review lists them
 	holds, asks             []ground
 	roles, awaiting         []string
 	confirmer               string
@@ -44,7 +47,7 @@ func (m *model) isOpen(r *review) bool { return !r.closed && m.within(r.opened, 
 
 func (r *review) String() string {
 	var names []string
-	for _, g := range slices.Concat(r.holds, r.asks) {
+	for _, g := range r.grounds {
 		names = append(names, g.name)
 	}
 	return showReview(r.number, names, r.roles, r.awaiting)
@@ -55,20 +58,21 @@ func within(some, all []ground) bool {
 }
 
 // askAbout is the fallback ask of an open rule.
-func (t *attempt) askAbout(f finding) {
+func (t *attempt) askAbout(f finding) ground {
 	g := f.ground()
 	if f.Severity == "require_approval" {
 		g.at = atLadder
 		t.holds = append(t.holds, g)
-		return
+		return g
 	}
 	g.behavior, g.similar = cmp.Or(f.group.AskBehavior, t.zone.Ask.Behavior), t.similar(f)
 	t.asks = append(t.asks, g)
+	return g
 }
 
 // askPerson is the end of phase 7.
 func (t *attempt) askPerson() bool {
-	slices.SortStableFunc(t.holds, func(a, b ground) int { return cmp.Compare(a.at, b.at) })
+	t.sortHolds()
 	confirmed := t.useConfirmation()
 	if !t.notDenied() {
 		return false
@@ -86,7 +90,7 @@ func (t *attempt) askPerson() bool {
 	if grounds != nil {
 		t.out.Verdict, t.out.Rule = "approval_required", grounds[0].name
 		if t.call != "preview" && (next != "prompt" || t.zone.Ask.Delivery != "agent") {
-			t.openReview(false)
+			t.openReview(grounds, false)
 		}
 	}
 	return true
@@ -135,13 +139,13 @@ func (t *attempt) lastReview() *review {
 }
 
 // openReview reuses the action's review, or opens one in its place.
-func (t *attempt) openReview(early bool) {
+func (t *attempt) openReview(grounds []ground, early bool) {
 	r := &review{
 		number: len(t.reviews) + 1, subject: t.subject(), bound: t.bound(), actors: actors(t.sent),
-		holds: t.holds, asks: t.asks, roles: rolesOf(t.holds, t.asks), awaiting: rolesOf(t.holds, t.asks), opened: t.now,
+		grounds: grounds, holds: t.holds, asks: t.asks, roles: rolesOf(t.holds, t.asks), awaiting: rolesOf(t.holds, t.asks), opened: t.now,
 		early: early, letThrough: t.out.letThrough(), prompted: t.out.Next == "prompt" && t.holds != nil,
 	}
-	for _, g := range slices.Concat(t.holds, t.asks) {
+	for _, g := range grounds {
 		if g.confirm {
 			r.confirmer, r.unconfirmed = t.sent.Principal.OnBehalfOf.ID, true
 		} else {
@@ -150,7 +154,7 @@ func (t *attempt) openReview(early bool) {
 	}
 	old := t.lastReview()
 	sameAsk := func(a, b ground) bool { return a.same(b) && slices.Equal(a.similar, b.similar) }
-	if t.isOpen(old) && old.bound == r.bound && (!old.prompted || r.prompted) &&
+	if t.isOpen(old) && maps.Equal(old.bound, r.bound) && (!old.letThrough || r.letThrough || early) && (!old.prompted || r.prompted) &&
 		within(r.holds, old.holds) && within(old.holds, r.holds) && slices.EqualFunc(r.asks, old.asks, sameAsk) {
 		t.out.Review, old.letThrough, old.prompted = old.number, old.letThrough || r.letThrough, r.prompted
 		return
@@ -164,9 +168,14 @@ func (t *attempt) openEarlyReview() {
 	if t.zone.Ask.Delivery == "agent" || slices.ContainsFunc(t.open, func(f finding) bool { return f.fallback() != "ask" }) {
 		return
 	}
+	t.sortHolds()
+	grounds := slices.Clone(t.holds)
 	for _, f := range t.open {
-		t.askAbout(f)
+		grounds = append(grounds, t.askAbout(f))
 	}
+	t.openReview(grounds, true)
+}
+
+func (t *attempt) sortHolds() {
 	slices.SortStableFunc(t.holds, func(a, b ground) int { return cmp.Compare(a.at, b.at) })
-	t.openReview(true)
 }

@@ -7,27 +7,32 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// The model was written from the specified behaviour alone. Where that is
-// silent it follows the engine, and these are all such choices.
+// The model follows the manual. Where that is silent it follows the engine, and
+// these are such choices.
 //
 // The pipeline
 //   - Arguments and scope are checked before the Observer runs; a form's types in phase 3.
 //   - An action with no resource has a missing one. A number may serve as one.
 //   - An observed effect without a kind has an undecided resource where the action's
 //     own resource expression is undecided.
-//   - A failed Observer blocks, unless the zone enforces nothing at all.
+//   - A failed Observer blocks, before an update too, unless the zone enforces nothing at all.
 //   - set_by: agent takes an argument from anyone.
 //   - A form's missing or blank field is an objection, which effect: ask turns into a hold.
 //   - A reusable policy applies once for each mode and effect that it is named with.
-//   - A budget counts an excess that its guard lets through. A monitored one does
-//     not count what it would refuse.
 //   - Refusals after the update phase have phase 6; those of the ladder, phase 4;
-//     that of a denied hold, phase 7. Preview skips what reads an updated argument.
-//   - The same action, and a repeat, are told without the arguments that the host
-//     updates. A repeat writes no record. Preview gives none, and Check starts
-//     none with its questions.
-//   - A session's tasks, identifiers, evidence and counters lapse 7 days after
-//     their last write. A report comes within 24 hours.
+//     that of a denied hold, phase 7; that of a repeat, phase 1.
+//   - The same action is told without the arguments that the host updates, and a
+//     repeat of a run with them. Preview gives no repeat, and Check starts none
+//     with its questions.
+//
+// Facts
+//   - A fact is not read where the action's own values settle the condition, nor
+//     on the right of an && or || whose left side does.
+//   - A rule asks no source before the updates; it waits for them instead.
+//   - Where there was no evidence, none is withdrawn, and the fact stays absent.
+//   - A report of an earlier run is not taken while a later one is awaited. It
+//     makes an absent fact undecided.
+//   - Evidence is withdrawn once the policy no longer has the entry that drew it.
 //
 // Rules
 //   - A rule has one rank for all effects. One that reads nothing of an effect is
@@ -36,12 +41,11 @@ import (
 //     A disabled rule cannot be overridden.
 //   - A Classifier that gives no guess has used no rung; a standing answer, the fourth.
 //   - Holds are in the order of their phases, and those of rules in phase 3 even if
-//     judged later: unreadable, then fired, then the default.
+//     judged later: unreadable, then fired, then asked too late, then the default.
 //   - Among equal outcomes for would, guards come first, then holds, then
 //     questions. An approval_required has ask if any rule would have asked.
 //
 // Questions
-//   - An exchange lasts 24 hours from its first refusal.
 //   - An assessment bears only on rules with assess.
 //   - Self-assessment and contradiction come before a standing denial, and
 //     verification before a standing approval, which does not apply either where
@@ -54,17 +58,16 @@ import (
 //   - A rule's version includes its fallback, and no other setting of its policy.
 //
 // Reviews
-//   - Whoever an action is on behalf of may not answer its review.
-//   - Only a review opened at the first refusal closes by itself. It shows the holds
-//     gathered so far, and also closes when the action is let through without it.
+//   - The Observer's facts are bound like the host's own.
+//   - A review opened at the first refusal shows the holds gathered so far.
 //   - Only an action's last review is reused; a prompted one, only by a prompt.
 //   - A later approval of an action replaces an earlier. A standing approval given
 //     while a denial stands is dropped. Of several approvers, the narrowest reach counts.
-//   - A denial blocks the final action also when the hold no longer arises.
+//   - An approval with the reach once skips no question.
 //
-// After a swap, a policy in which nothing can hold reads no denials, one in which
-// no rule can ask leaves exchanges and their reviews alone, and one with no
-// identifying field gives no identifiers (the generated ones always have one).
+// After a swap, denials count only for the actions that the policy can hold, and
+// exchanges for those that it can ask about. A policy with no identifying field
+// gives no identifiers (the generated ones always have one).
 
 const (
 	sessionLife  = 7 * day

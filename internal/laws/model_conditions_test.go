@@ -65,6 +65,9 @@ var yes, no = truth{holds: true}, truth{}
 
 func (t truth) isFalse() bool { return t.cause == decided && !t.holds }
 
+// excusable is true of a rule that, when tried, neither fires nor fails.
+func (t truth) excusable() bool { return !t.holds && t.cause <= question }
+
 func not(t truth) truth {
 	t.holds = t.isFalse()
 	return t

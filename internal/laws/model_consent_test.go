@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -66,13 +67,24 @@ func (t *attempt) steady(args, facts map[string]any) map[string]string {
 // subject is equal for attempts that share their reviews, approvals and denials.
 func (t *attempt) subject() string {
 	a := t.sent
-	a.Args = nil
+	a.Args, a.Resource = nil, ""
 	return text(a.Session, identity(a), t.steady(t.sent.Args, nil), t.resource)
 }
 
+// facts returns the host's, and those that enforced conditions read.
+func (t *attempt) facts() map[string]any {
+	all := merged(t.reading.drawn, t.reading.sourced)
+	for name, value := range t.enforced.action.Facts {
+		if value != nil {
+			all[name] = value
+		}
+	}
+	return all
+}
+
 // bound is what an answer is for, within one subject.
-func (t *attempt) bound() string {
-	return text(t.steady(t.enforced.action.Args, merged(t.enforced.action.Facts, t.reading.drawn, t.reading.sourced)))
+func (t *attempt) bound() map[string]string {
+	return t.steady(t.enforced.action.Args, t.facts())
 }
 
 // answered returns the answers to this action that still count.
@@ -81,10 +93,10 @@ func (t *attempt) answered() []*consent {
 	return filter(t.consents, func(c *consent) bool { return c.subject == subject && !c.spent && t.now.Before(c.until) })
 }
 
-// notDenied blocks if a denial stands.
+// notDenied blocks if a denial stands. Only a value that it saw, and that now differs, lifts it.
 func (t *attempt) notDenied() bool {
 	for _, c := range t.answered() {
-		if !c.approved && c.bound == t.bound() && (t.holds != nil || t.asks != nil || t.zone.holds(t.sent.Name)) {
+		if !c.approved && maps.Equal(merged(c.bound, t.bound()), merged(t.bound(), c.bound)) && (t.holds != nil || t.asks != nil || t.zone.holds(t.sent.Name)) {
 			c.spent = c.oneTry && t.call != "preview"
 			return t.refuse(7, c.grounds[0].name)
 		}
@@ -98,7 +110,7 @@ func (t *attempt) useApproval() {
 		left := filter(t.asks, func(g ground) bool { return !slices.ContainsFunc(c.grounds, g.same) })
 		next, _ := t.next(nil, left)
 		needed := t.holds != nil || len(left) < len(t.asks)
-		if c.approved && c.bound == t.bound() && needed && within(t.holds, c.grounds) && (outcome{Next: next}).letThrough() {
+		if c.approved && maps.Equal(c.bound, t.bound()) && needed && within(t.holds, c.grounds) && (outcome{Next: next}).letThrough() {
 			t.holds, t.asks = nil, left
 			t.flag("approved")
 		}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/rungs/rungs/record"
 )
 
 // An exchange is what is remembered between the retries of one action.
@@ -17,11 +19,13 @@ type exchange struct {
 	violates          bool // with confidence
 }
 
-func (t *attempt) exchangeKey() string {
+func (t *attempt) exchangeKey() string { return text(t.sent.Session, identity(t.lessVolatile())) }
+
+func (t *attempt) lessVolatile() record.Action {
 	a := t.sent
 	a.Args = merged(a.Args)
 	maps.DeleteFunc(a.Args, func(name string, _ any) bool { return t.zone.isVolatile(a.Name, "args."+name) })
-	return text(a.Session, identity(a))
+	return a
 }
 
 func (t *attempt) view() view {

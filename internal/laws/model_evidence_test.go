@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,11 +13,11 @@ type topic struct{ session, fact, subject string }
 
 func (z *zone) topic(session, name string, subject any) topic {
 	f := z.Facts[name]
-	return topic{session, text(name, f.Type, f.Values, f.About, f.Keep), text(subject)}
+	return topic{session, text(name, f.Type, f.Values, f.About, f.Keep), fmt.Sprint(subject)}
 }
 
 // anySubject stands for a subject that could not be told.
-func (t topic) anySubject() topic { return topic{t.session, t.fact, text(nil)} }
+func (t topic) anySubject() topic { return topic{t.session, t.fact, fmt.Sprint(nil)} }
 
 // A dossier is what earlier actions have shown of a topic.
 type dossier struct {
@@ -45,7 +46,7 @@ func (m *model) dossier(about topic) dossier {
 }
 
 func (m *model) file(about topic, d dossier) {
-	m.seen[about] = kept[dossier]{d, m.now.Add(sessionLife)}
+	m.seen[about] = m.seen[about].renewed(d, m.now)
 }
 
 // recall returns what a fact keeps of a topic.
@@ -90,6 +91,10 @@ type drawing struct {
 
 func (d drawing) known() bool { return d.about != d.about.anySubject() }
 
+// doubtful means that the action has its source's name only in another letter
+// case. It then adds to a sum, and otherwise vouches for nothing.
+func (d drawing) doubtful() bool { return d.source.From != d.action.Name && d.Keep != "sum" }
+
 // drawings lists the entries that draw on this action at that moment, unless
 // their condition is false.
 func (t *attempt) drawings(at string, result map[string]any) (all []drawing) {
@@ -97,7 +102,7 @@ func (t *attempt) drawings(at string, result map[string]any) (all []drawing) {
 	v.result, v.action.Resource, v.monitoring = result, t.resource, true
 	for name, f := range t.zone.Facts {
 		for _, e := range f.Evidence {
-			if e.From != t.sent.Name || e.At != at || t.sent.Session == "" || v.eval(e.When).isFalse() {
+			if !strings.EqualFold(e.From, t.sent.Name) || e.At != at || t.sent.Session == "" || v.eval(e.When).isFalse() {
 				continue
 			}
 			about := e.About
@@ -133,7 +138,7 @@ func (t *attempt) doubtEvidence(result map[string]any) {
 		}
 		d.result = result
 		subject, _ := d.subject(d.source.About)
-		d.about.subject = text(subject)
+		d.about.subject = fmt.Sprint(subject)
 		if !d.known() {
 			t.file(d.about, dossier{after: t})
 		} else if t.dossier(d.about).parts != nil {
@@ -146,7 +151,7 @@ func (t *attempt) doubtEvidence(result map[string]any) {
 func (t *attempt) keepEvidence(result map[string]any) {
 	for _, d := range t.drawings("", result) {
 		switch old := t.dossier(d.about); {
-		case !d.known() && d.Keep != "sum":
+		case d.doubtful(), !d.known() && d.Keep != "sum":
 		case old.awaits == t || !slices.Contains(t.awaited, d.about):
 			t.keep(d)
 		case old.awaits != nil && !old.withdrawn && d.value() != nil && d.value() != unusable{}:
@@ -167,7 +172,7 @@ func (d drawing) value() any {
 	}
 	// To add nothing for a value that is missing would count too little.
 	mustCount := d.Keep == "sum" || d.Keep == "all" && d.source.At == "start"
-	if doubt.cause == erred || !item.fits(value) || value == nil && mustCount {
+	if d.doubtful() || doubt.cause == erred || !item.fits(value) || value == nil && mustCount {
 		return unusable{}
 	}
 	return value
@@ -175,15 +180,24 @@ func (d drawing) value() any {
 
 func (t *attempt) keep(d drawing) {
 	old, p := t.dossier(d.about), part{d.value(), d.source, t.now}
-	spoilt := slices.ContainsFunc(old.parts, func(p part) bool { return p.value == unusable{} && p.source.MaxAge == 0 })
+	unknown := t.dossier(d.about.anySubject()).after
 	switch {
 	case !d.known():
 		t.file(d.about, dossier{after: t})
 	case d.Keep == "" && p.value == nil:
 		t.file(d.about, dossier{})
 	case d.Keep == "":
-		t.file(d.about, dossier{parts: []part{p}, after: t.dossier(d.about.anySubject()).after})
-	case p.value != nil && !spoilt && (d.Keep != "first" || old.parts == nil):
-		t.file(d.about, dossier{parts: append(old.parts, p)})
+		t.file(d.about, dossier{parts: []part{p}, after: unknown})
+	default:
+		spoilt := slices.ContainsFunc(old.parts, func(p part) bool { return p.value == unusable{} && p.source.MaxAge == 0 })
+		if p.value != nil && !spoilt && (d.Keep != "first" || old.parts == nil) {
+			old.parts = append(old.parts, p)
+		}
+		if old.parts != nil {
+			t.file(d.about, old)
+		}
+		if unknown != nil {
+			t.file(d.about.anySubject(), dossier{after: t})
+		}
 	}
 }

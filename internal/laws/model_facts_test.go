@@ -31,7 +31,7 @@ func (v view) fact(name string) (any, truth) {
 		return value, doubt
 	}
 	value, doubt := v.evidence(name)
-	if value != nil && !v.monitoring {
+	if !v.monitoring {
 		v.reading.drawn[name] = value
 	}
 	switch {

@@ -177,36 +177,3 @@ func (t *attempt) form(g guard, a record.Action) truth {
 	}
 	return passes
 }
-
-var windows = map[string]string{"minute": "2006-01-02 15:04", "hour": "2006-01-02 15", "day": "2006-01-02", "month": "2006-01"}
-
-func (t *attempt) spend(g guard, b budget, v view) truth {
-	var amount, per any = 1, nil
-	known, doubt := yes, yes
-	if b.Amount != "" {
-		amount, known = v.read(b.Amount)
-	}
-	if b.Per != "" {
-		per, doubt = v.read(b.Per)
-	}
-	n, ok := amount.(int)
-	if amount != nil && (!ok || n < 0) {
-		known = truth{cause: erred}
-	}
-	window, life := t.now.Format(windows[b.Window]), 31*day
-	if b.Window == "session" {
-		if window, life = v.action.Session, sessionLife; window == "" {
-			doubt = and(doubt, lacks("session"))
-		}
-	}
-	if known = and(known, doubt); !known.holds {
-		return known
-	}
-	monitored := t.sideOf(g) == &t.monitored
-	counter := text(g.Policy, per, window, monitored)
-	fits := t.counters[counter].at(t.now)+n <= b.Limit
-	if fits || g.Effect == "warn" || g.Effect == "ask" {
-		t.charges[counter] = kept[int]{n, t.now.Add(life)}
-	}
-	return truth{holds: fits}
-}

@@ -42,9 +42,12 @@ func (t *attempt) judge(phase int) bool {
 	if r.blocked {
 		return t.refuse(phase, r.rule, r.needs...)
 	}
-	t.holds = filter(t.holds, func(g ground) bool { return g.at != atRules })
+	t.holds = filter(t.holds, func(g ground) bool { return g.at != atRules && g.at != atDefault })
 	for _, g := range r.holds {
 		g.at = atRules
+		if g.name == "" {
+			g.at = atDefault
+		}
 		t.holds = append(t.holds, g)
 	}
 	t.open = r.open
@@ -85,8 +88,7 @@ func (t *attempt) name(f finding) string {
 func (t *attempt) settleLate() bool {
 	for _, f := range t.open {
 		tried := t.try(f, t.answers)
-		excusable := !tried.holds && tried.cause <= question
-		if excusable && slices.Contains(t.settled, t.name(f)) {
+		if tried.excusable() && slices.Contains(t.settled, t.name(f)) {
 			continue
 		}
 		if f.fallback() == "block" || tried.cause > question || tried.holds && f.blocks() {

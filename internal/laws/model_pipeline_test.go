@@ -38,7 +38,7 @@ type attempt struct {
 	settled           []string // the open findings that the ladder has dealt with
 	awaited           []topic
 	identified        map[string]any // by earlier actions
-	charges           map[string]kept[int]
+	charges           map[counter]int
 	identifiers       map[string]any
 	misshapen         bool
 	out               outcome
@@ -54,7 +54,7 @@ func (m *model) decide(call string, a record.Action) outcome {
 	t := &attempt{
 		model: m, call: call, given: a, sent: a, began: m.now, version: m.zone, declared: m.zone.entry(a.Name),
 		reading: reading{sourced: map[string]any{}, drawn: map[string]any{}}, identified: m.known[a.Session].at(m.now),
-		charges: map[string]kept[int]{}, identifiers: map[string]any{}, out: outcome{Rung: "rule"},
+		charges: map[counter]int{}, identifiers: map[string]any{}, out: outcome{Rung: "rule"},
 	}
 	inTurn := t.plan()
 	if out, is := t.repeat(); is {
@@ -218,9 +218,11 @@ func (t *attempt) observeAgain() bool {
 		return all
 	}
 	before := subjects()
-	clear(t.reading.drawn)
 	if !t.observe(6) {
 		return false
+	}
+	for name := range t.reading.drawn {
+		t.reading.drawn[name], _ = t.view().evidence(name)
 	}
 	for name, subject := range subjects() {
 		ownEvidence := !slices.ContainsFunc(t.zone.Facts[name].Evidence, func(e evidence) bool { return e.From != "" })

@@ -135,7 +135,7 @@ type reusable struct {
 }
 
 type budget struct {
-	Limit  int    `json:"limit"`
+	Limit  any    `json:"limit"`
 	Amount string `json:"amount,omitempty"`
 	Per    string `json:"per,omitempty"`
 	Window string `json:"window"`

@@ -8,10 +8,19 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// delivery is equal for two deliveries of one call.
-func (z *zone) delivery(a record.Action) string {
+// deliveries has a text in common for two deliveries of one call: as it came,
+// and less its volatile facts.
+func (z *zone) deliveries(a record.Action) []string {
 	a.Reply, a.Declaration, a.ConfirmedBy, a.Facts = "", nil, "", merged(a.Facts)
+	whole := text(a)
 	maps.DeleteFunc(a.Facts, func(name string, _ any) bool { return z.Facts[name].Volatile })
+	return []string{whole, text(a)}
+}
+
+// wholly is equal for attempts that could not answer a question differently.
+func (t *attempt) wholly() string {
+	a := t.sent
+	a.ConfirmedBy = ""
 	return text(a)
 }
 
@@ -21,14 +30,15 @@ func (t *attempt) repeat() (out outcome, is bool) {
 		return out, false
 	}
 	for i, first := range t.passed {
-		if t.zone.delivery(first.given) == t.zone.delivery(t.given) && !first.reported && t.within(first.began, time.Minute) {
+		if first.sent.ID == t.sent.ID && !first.reported && t.within(first.began, time.Minute) &&
+			overlap(first.version.deliveries(first.given), t.zone.deliveries(t.given)) {
 			t.refuse(1, "")
 			t.flag("repeat")
 			t.out.Repeats, t.out.Args = i+1, t.sent.Args
 			return t.out, true
 		}
 	}
-	first := t.asked[text(t.sent)]
+	first := t.asked[t.wholly()]
 	if first == nil || !t.within(first.began, time.Minute) || text(first.version) != text(t.zone) {
 		return out, false
 	}
@@ -69,15 +79,13 @@ func (m *model) report(r report) bool {
 	}
 	switch session := t.sent.Session; {
 	case r.Cancelled:
-		for counter, charge := range t.charges {
-			m.counters[counter] = kept[int]{m.counters[counter].value - charge.value, m.counters[counter].until}
-		}
+		t.refund()
 		t.giveBack()
 	case r.Failed:
 		t.doubtEvidence(r.Result)
 	case session != "":
 		if t.task != "" {
-			m.done[session] = kept[[]string]{append(m.done[session].at(m.now), t.task), m.now.Add(sessionLife)}
+			m.done[session] = m.done[session].renewed(union(m.done[session].at(m.now), []string{t.task}), m.now)
 		}
 		t.keepEvidence(r.Result)
 	}

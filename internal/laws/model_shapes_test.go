@@ -53,7 +53,13 @@ func (t *attempt) knows(arg string) bool {
 		return t.zone.mode(mode) == "enforce" || t.zone.Mode == "monitor" && mode != "disabled"
 	}
 	readers := []any{t.declared.Resource, t.zone.Facts}
-	for _, g := range filter(t.guards, func(g guard) bool { return counts(g.Mode) }) {
+	guards := t.guards
+	for _, k := range t.zone.Playbooks["book"].Tasks {
+		if strings.EqualFold(k.Action, t.sent.Name) {
+			guards = slices.Concat(guards, k.Guards)
+		}
+	}
+	for _, g := range filter(guards, func(g guard) bool { return counts(g.Mode) }) {
 		readers = append(readers, g, t.zone.Reusable[g.Policy])
 	}
 	for _, g := range filter(t.zone.Policies, func(g group) bool { return counts(g.Mode) }) {

@@ -1,6 +1,7 @@
 package laws
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -22,7 +23,7 @@ type model struct {
 	done      map[string]kept[[]string]       // tasks, by session
 	known     map[string]kept[map[string]any] // identifiers, by session
 	seen      map[topic]kept[dossier]
-	counters  map[string]kept[int]
+	counters  map[counter]count
 	exchanges map[string]exchange
 	asked     map[string]*attempt // those that put questions
 	passed    []*attempt          // those that were let through
@@ -43,6 +44,16 @@ func (k kept[T]) at(now time.Time) (value T) {
 		return k.value
 	}
 	return value
+}
+
+// renewed is k with a session's life from now. An unchanged value is not written
+// to gain less than an hour.
+func (k kept[T]) renewed(value T, now time.Time) kept[T] {
+	until := now.Add(sessionLife)
+	if until.Sub(k.until) < time.Hour && reflect.DeepEqual(k.value, value) {
+		return k
+	}
+	return kept[T]{value, until}
 }
 
 type granted struct {
@@ -71,7 +82,7 @@ func newModel(s scenario) *model {
 	return &model{
 		zone: s.Policy, host: s.Host, now: start, observes: s.Host.Observer != nil,
 		done: map[string]kept[[]string]{}, known: map[string]kept[map[string]any]{},
-		seen: map[topic]kept[dossier]{}, counters: map[string]kept[int]{},
+		seen: map[topic]kept[dossier]{}, counters: map[counter]count{},
 		exchanges: map[string]exchange{}, asked: map[string]*attempt{},
 	}
 }
@@ -122,20 +133,18 @@ func actors(a record.Action) []string {
 // commit is phase 8, and what else a decision leaves behind.
 func (t *attempt) commit() {
 	if t.out.letThrough() {
-		for counter, charge := range t.charges {
-			t.counters[counter] = kept[int]{t.counters[counter].at(t.now) + charge.value, charge.until}
-		}
-		if text(merged(t.identified)) != text(t.out.Identifiers) && t.sent.Session != "" {
-			t.known[t.sent.Session] = kept[map[string]any]{t.out.Identifiers, t.now.Add(sessionLife)}
+		t.charge()
+		if len(t.identifiers) > 0 && t.sent.Session != "" {
+			t.known[t.sent.Session] = t.known[t.sent.Session].renewed(t.out.Identifiers, t.now)
 		}
 		t.useUp()
-		delete(t.asked, text(t.sent))
+		delete(t.asked, t.wholly())
 		t.startEvidence()
 		t.passed = append(t.passed, t)
 	}
 	t.endExchange()
 	if t.sent.ID != "" && t.out.Questions != nil && t.call == "decide" {
-		t.asked[text(t.sent)] = t
+		t.asked[t.wholly()] = t
 	}
 }
 

@@ -81,7 +81,9 @@ cases:
       - {decide: {}, want: {verdict: blocked}}
       - {decide: {args: {}}, want: {next: run}}
       - host: {update: {quote: fail}}
-      - {decide: {}, want: {next: run, flags: [warning]}}
+      - {decide: {}, want: {verdict: blocked}}
+      - host: {update: {quote: {value: nonsense}}}
+      - {decide: {}, want: {next: run}}
 
   - name: an untyped key of another type names another counter
     with:
@@ -90,7 +92,8 @@ cases:
     steps:
       - decide: {args: {customer: "7"}}
       - {decide: {args: {customer: "7"}}, want: {verdict: blocked}}
-      - {decide: {args: {customer: 7}}, want: {next: run}}
+      - {decide: {args: {customer: 7}}, want: {verdict: blocked}}
+      - {decide: {args: {customer: [7]}}, want: {next: run}}
 
   - name: a zone in monitor does not check shapes, even for the rules that it enforces
     with:
