@@ -115,10 +115,13 @@ func sixLines(rules []numbered, byDefault string) (line int, want outcome) {
 	return 6, outcome{Verdict: "allowed", Rule: append(ids(func(_ rule, v variant) bool { return v.holds }), "")[0]}
 }
 
-// One policy holds four copies of each variant, each for a target of its own.
+// One policy holds several copies of each variant, each for a target of its own.
 // The principal's roles then pick a combination, and the action's name a default.
-func TestEveryCombinationOfFourRules(t *testing.T) {
-	const most = 4
+func TestEveryCombinationOfRules(t *testing.T) {
+	most := 2
+	if thorough() {
+		most = 4
+	}
 	all := variants()
 	z := &zone{
 		Zone: "z", Ask: asking{Behavior: "hold"}, Facts: map[string]fact{"safe": {shape: shape{Type: "bool"}, Ask: "Is it safe?"}},

@@ -168,10 +168,5 @@ func TestOneApprovalIsOneRunOfWhatWasShown(t *testing.T) {
 		}
 		return ""
 	})
-	t.Log(reached)
-	for _, name := range []string{"approved", "given back", "repeat"} {
-		if reached[name] == 0 {
-			t.Errorf("no step reached %q", name)
-		}
-	}
+	mustReach(t, reached, "approved", "given back", "repeat")
 }

@@ -12,7 +12,8 @@
 // policy and steps. The other tests are properties of the engine's own outputs,
 // and exceptions_test.go says exactly where the first law ends.
 //
-// The runs are seeded. For a longer or another one:
+// The runs are seeded, and short unless RUNGS_WALKTHROUGH is set. A long one
+// also checks that it has reached every behaviour. For a longer or another one:
 //
-//	go test ./internal/laws -run Model -v -steps 1000000 -rapid.seed 7
+//	go test ./internal/laws -run Model -v -steps 1000000 -seed 7
 package laws

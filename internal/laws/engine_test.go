@@ -236,6 +236,7 @@ func (r *rig) outcome(d ladder.Decision, err error) (outcome, error) {
 	for _, need := range d.RequiredContext {
 		out.Needs = append(out.Needs, need.Path)
 	}
+	slices.Sort(out.Fetched)
 	slices.Sort(out.Flags)
 	slices.Sort(out.Questions)
 	slices.Sort(out.Needs)

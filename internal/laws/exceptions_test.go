@@ -42,7 +42,9 @@ func loosenedByValue(m *model, a record.Action, d damage, was, got outcome) stri
 	onTheLadder := overlap(got.Flags, []string{"review", "unverified", "exception", "verified"})
 	switch {
 	// The author asked what to do without the value. Optionals are the same.
-	case d.removed && strings.Contains(policy, "has("+d.path+")"):
+	// Without a session there is no earlier evidence to have.
+	case d.removed && strings.Contains(policy, "has("+d.path+")"),
+		d.path == "session" && strings.Contains(policy, "has(facts.vip)") && m.zone.Facts["vip"].Evidence != nil:
 		return "has()"
 
 	// These say who acts and under what. To leave one out is to claim nothing:
@@ -63,7 +65,7 @@ func loosenedByValue(m *model, a record.Action, d damage, was, got outcome) stri
 	case d.path == "resource" && (m.zone.Actions[a.Name].Resource != "" || soleResource(m.host.Observer[a.Name].Effects) != ""),
 		path == "kind" && m.zone.Actions[a.Name].Kind != "",
 		d.removed && observed && a.Facts[name] != nil,
-		d.removed && root == "facts" && m.zone.Facts[name].Ask == "" && m.zone.Facts[name].Evidence != nil:
+		d.removed && root == "facts" && m.zone.Facts[name].Ask == "" && (m.zone.Facts[name].Evidence != nil || m.host.Facts[name] != ""):
 		return "a second source"
 
 	// A fact with ask is a question when nobody supplies it, and an unusable

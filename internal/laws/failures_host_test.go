@@ -106,12 +106,7 @@ func TestAFailedHostFunctionNeverLoosens(t *testing.T) {
 			return ""
 		})
 	})
-	t.Log(tally)
-	for _, name := range []string{"credit", "fraudModel", "injectModel"} {
-		if tally["stopped by "+name] == 0 {
-			t.Errorf("%s stopped no action, so its failure could loosen none", name)
-		}
-	}
+	mustReach(t, tally, "stopped by credit", "stopped by fraudModel", "stopped by injectModel")
 }
 
 // withHostGuards gives every payment a check and both models, and has each of

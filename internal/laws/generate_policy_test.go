@@ -4,41 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"pgregory.net/rapid"
 )
-
-// dice draws evenly. Rapid's own numbers favour the small, which would leave
-// the later choices of each list nearly untried.
-type dice struct{ *rapid.T }
-
-var coin = rapid.Bool()
-
-func (d dice) below(n int) int {
-	for {
-		x := 0
-		for bit := 1; bit < n; bit *= 2 {
-			if coin.Draw(d.T, "") {
-				x += bit
-			}
-		}
-		if x < n {
-			return x
-		}
-	}
-}
-
-func (d dice) oneIn(n int) bool { return d.below(n) == n-1 }
-
-func pick[T any](d dice, from ...T) T { return from[d.below(len(from))] }
-
-// rarely picks once in n times, and otherwise gives the zero value.
-func rarely[T any](d dice, n int, from ...T) (x T) {
-	if d.oneIn(n) {
-		return pick(d, from...)
-	}
-	return x
-}
 
 var (
 	actionNames = []string{"pay", "pay.out", "send", "look"}

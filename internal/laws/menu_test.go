@@ -8,7 +8,7 @@ import (
 )
 
 func TestWhatAMenuHidesIsNeverLetThrough(t *testing.T) {
-	hidden := 0
+	reached := map[string]int{}
 	forAll(t, 100, 20, func(s scenario) string {
 		r := mustRig(t, s)
 		for i, step := range s.Steps {
@@ -21,7 +21,7 @@ func TestWhatAMenuHidesIsNeverLetThrough(t *testing.T) {
 				if err != nil || len(may) > 0 {
 					continue
 				}
-				hidden++
+				reached["hidden"]++
 				if out.Verdict != "blocked" {
 					return fmt.Sprintf("step %d is not on the menu for the scope %v, and gave %+v", i+1, scope, out)
 				}
@@ -29,7 +29,5 @@ func TestWhatAMenuHidesIsNeverLetThrough(t *testing.T) {
 		}
 		return ""
 	})
-	if hidden == 0 {
-		t.Error("no menu hid an action")
-	}
+	mustReach(t, reached, "hidden")
 }

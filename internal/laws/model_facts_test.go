@@ -10,7 +10,8 @@ import (
 
 // A reading is what one decision has found of facts that its action lacks.
 type reading struct {
-	fetched []string
+	// fetched has a name for each call of a source, and asked those since the last update.
+	fetched, asked []string
 	// sourced and drawn have what enforced conditions read, from the host's
 	// sources and from evidence.
 	sourced, drawn map[string]any
@@ -50,10 +51,12 @@ func (v view) fetch(name string) (any, truth) {
 	if !registered {
 		return nil, yes
 	}
-	if v.reading.early && !slices.Contains(v.reading.fetched, name) {
+	if v.reading.early && !slices.Contains(v.reading.asked, name) {
 		return nil, lacks("facts." + name)
 	}
-	v.reading.fetched = union(v.reading.fetched, []string{name})
+	if !slices.Contains(v.reading.asked, name) {
+		v.reading.asked, v.reading.fetched = append(v.reading.asked, name), append(v.reading.fetched, name)
+	}
 	value, works := source.value()
 	if !works || !v.zone.Facts[name].fits(value) {
 		return nil, truth{cause: erred}

@@ -69,7 +69,7 @@ func (m *model) decide(call string, a record.Action) outcome {
 		t.runGuards(7) && t.askPerson()
 
 	t.monitor()
-	t.out.Args, t.out.Identifiers, t.out.Fetched = t.enforced.action.Args, t.identified, t.reading.fetched
+	t.out.Args, t.out.Identifiers, t.out.Fetched = t.enforced.action.Args, t.identified, slices.Sorted(slices.Values(t.reading.fetched))
 	t.out.Err = call == "check" && (t.misshapen || t.out.Needs != nil || t.out.Questions != nil)
 	if call == "preview" {
 		t.out.Next = "refuse"
@@ -200,6 +200,9 @@ func (t *attempt) resume() bool {
 		return true
 	}
 	waiting := filter(t.guards, t.waits)
+	if t.enforced.pending != nil {
+		t.reading.asked = nil
+	}
 	if t.provisional() && !t.observeAgain() {
 		return false
 	}

@@ -113,8 +113,5 @@ func TestASpoiltValueNeverLoosens(t *testing.T) {
 			return ""
 		})
 	})
-	t.Log(tally)
-	if tally["tried"] == 0 {
-		t.Error("no action was stopped")
-	}
+	mustReach(t, tally, "tried")
 }
