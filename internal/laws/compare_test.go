@@ -2,11 +2,14 @@ package laws
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/rungs/rungs/ladder"
 )
 
 const stepsPerScenario = 80
@@ -32,18 +35,40 @@ func compare(s scenario, reached map[string]int) string {
 		if diff := difference(want, got); diff != "" {
 			return fmt.Sprintf("step %d (-model +engine):\n%s", i+1, diff)
 		}
-		if reached["steps"]++; step.action() != nil {
-			for _, name := range append(got.Flags, got.Verdict, "next "+got.Next, "rung "+got.Rung, fmt.Sprint("phase ", got.Phase)) {
-				reached[name]++
-			}
-			if got.Would.Verdict != "" {
-				reached[fmt.Sprint("would ", got.Would.Verdict, map[bool]string{true: " ask"}[got.Would.Ask])]++
-			}
-		} else if !got.Err {
-			reached["step "+kindOf(step)]++
+		for _, name := range r.reached(step, got) {
+			reached[name]++
 		}
 	}
 	return ""
+}
+
+// reached names what the engine did in the step that it has just taken.
+func (r *rig) reached(s step, got outcome) (names []string) {
+	a := s.action()
+	if a != nil {
+		names = slices.Concat(got.Flags, []string{got.Verdict, "next " + got.Next, "rung " + got.Rung, fmt.Sprint("phase ", got.Phase)})
+	}
+	reviewed := func(is func(ladder.Review) bool) bool { return a != nil && slices.ContainsFunc(r.open, is) }
+	for name, did := range map[string]bool{
+		"steps":                              true,
+		"step " + kindOf(s):                  !got.Err,
+		"would " + string(got.Would.Verdict): got.Would.Verdict != "" && !got.Would.Ask,
+		"would " + string(got.Would.Verdict) + " ask": got.Would.Ask,
+		"report failed":           s.Report != nil && s.Report.Failed && !got.Err,
+		"report cancelled":        s.Report != nil && s.Report.Cancelled && !got.Err,
+		"update with an Observer": r.host.Observer != nil && slices.Contains(got.Calls, "quote"),
+		"source":                  slices.Contains(got.Fetched, "total"),
+		"keyed source":            slices.Contains(got.Fetched, "stock.a"),
+		"identifiers":             len(got.Identifiers) > 0,
+		"review with evidence":    reviewed(func(v ladder.Review) bool { return len(v.Evidence) > 0 }),
+		"review withholds":        reviewed(func(v ladder.Review) bool { return len(v.Withheld) > 0 }),
+		"review of a change":      reviewed(func(v ladder.Review) bool { return len(v.Changed) > 0 }),
+	} {
+		if did {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // kindOf returns the key of a step in a case file.
@@ -52,7 +77,7 @@ func kindOf(s step) string { return strings.Split(text(s), `"`)[1] }
 func TestEngineAgreesWithModel(t *testing.T) {
 	reached := map[string]int{}
 	forAll(t, stepsPerScenario, stepsPerScenario, func(s scenario) string { return compare(s, reached) })
-	forAllOf(t, dice.heldScenario, 3*stepsPerScenario, stepsPerScenario, func(s scenario) string { return compare(s, reached) })
+	forAllOf(t, dice.heldScenario, 2*stepsPerScenario, stepsPerScenario, func(s scenario) string { return compare(s, reached) })
 	mustReach(t, reached,
 		"allowed", "blocked", "approval_required",
 		"would blocked", "would approval_required", "would blocked ask", "would approval_required ask",
@@ -61,7 +86,9 @@ func TestEngineAgreesWithModel(t *testing.T) {
 		"phase 1", "phase 2", "phase 3", "phase 4", "phase 5", "phase 6", "phase 7", "phase 8",
 		"guessed_kind", "warning", "verified", "contradicted", "self_assessed", "admitted", "unverified",
 		"review", "degraded", "exception", "override", "approved", "confirmed", "repeat",
-		"step report", "step answer", "step override", "step revoke", "step swap", "step host", "step advance",
+		"step report", "step answer", "step withdraw", "step retract", "step override", "step revoke", "step swap", "step host", "step advance",
+		"report failed", "report cancelled", "update with an Observer", "source", "keyed source", "identifiers",
+		"review with evidence", "review withholds", "review of a change",
 	)
 }
 

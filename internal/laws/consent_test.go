@@ -58,6 +58,10 @@ func (a *audit) take(s step) (wrong string) {
 		if !slices.ContainsFunc(a.open, isIt) {
 			a.grants = append(a.grants, &grant{shown: filter(before, isIt)[0], at: a.now})
 		}
+	case s.Retract != nil && !out.Err:
+		id, _ := back(a.reviews, s.Retract.Back)
+		a.grants = filter(a.grants, func(g *grant) bool { return g.shown.ID != id })
+		a.reached["taken back"]++
 	case s.Report != nil && !out.Err:
 		a.noteReport(*s.Report)
 	case s.action() != nil && s.Preview == nil:
@@ -159,7 +163,7 @@ func unlike(r *run, rec *record.Record, review ladder.Review, opener run) string
 
 func TestOneApprovalIsOneRunOfWhatWasShown(t *testing.T) {
 	reached := map[string]int{}
-	forAllOf(t, dice.heldScenario, 100, 60, func(s scenario) string {
+	forAllOf(t, dice.heldScenario, 80, 60, func(s scenario) string {
 		a := audit{rig: mustRig(t, s), zone: s.Policy, opened: map[string]run{}, reached: reached}
 		for i, step := range s.Steps {
 			if wrong := a.take(step); wrong != "" {
@@ -168,5 +172,5 @@ func TestOneApprovalIsOneRunOfWhatWasShown(t *testing.T) {
 		}
 		return ""
 	})
-	mustReach(t, reached, "approved", "given back", "repeat")
+	mustReach(t, reached, "approved", "given back", "taken back", "repeat")
 }

@@ -96,12 +96,10 @@ func (r *rig) options() []ladder.Option {
 			return value, r.host.Update[name].act()
 		}))
 	}
-	for name := range r.host.Facts {
-		options = append(options, ladder.WithFact(name, func(context.Context, ladder.Call) (any, error) {
-			r.fetched = append(r.fetched, name)
-			value, _ := r.host.Facts[name].value()
-			return value, r.host.Facts[name].act()
-		}))
+	if r.host.Facts != nil {
+		options = append(options,
+			ladder.WithFact("total", func(context.Context, ladder.Call) (any, error) { return r.fetch("total") }),
+			ladder.WithKeyedFact("stock", func(_ context.Context, _ ladder.Call, key string) (any, error) { return r.fetch("stock." + key) }))
 	}
 	for name := range r.host.Smart {
 		options = append(options, ladder.WithSmart(name, func(context.Context, ladder.Call) (ladder.Opinion, error) {
@@ -113,6 +111,12 @@ func (r *rig) options() []ladder.Option {
 		}))
 	}
 	return options
+}
+
+func (r *rig) fetch(name string) (any, error) {
+	r.fetched = append(r.fetched, name)
+	value, _ := r.host.Facts[name].value()
+	return value, r.host.Facts[name].act()
 }
 
 // refusal quotes each part of the action in turn.
@@ -165,6 +169,12 @@ func (r *rig) call(s step) (out outcome) {
 	case s.Answer != nil:
 		id, _ := back(r.reviews, s.Answer.Back)
 		err = r.engine.Answer(ctx, id, ladder.Answer{By: s.Answer.By, Approve: s.Answer.Approve, Reach: ladder.Reach(s.Answer.Reach)})
+	case s.Withdraw != nil:
+		id, _ := back(r.reviews, s.Withdraw.Back)
+		err = r.engine.Withdraw(ctx, id, s.Withdraw.By.ID, "Given up.")
+	case s.Retract != nil:
+		id, _ := back(r.reviews, s.Retract.Back)
+		err = r.engine.Retract(ctx, id, s.Retract.By, "A mistake.")
 	case s.Override != nil:
 		err = r.grant(ctx, s.Override)
 	case s.Revoke:

@@ -23,7 +23,7 @@ func (d dice) value(into map[string]any, key string, bad any, good ...any) {
 func (d dice) action() record.Action {
 	a := record.Action{
 		Session: pick(d, "s1", "s1", "s1", "s1", "s1", "s1", "s2", ""), Agent: d.agent(),
-		Name: pick(d, "pay", "pay", "pay.out", "send"), Resource: pick(d, "a", "a", "b", ""),
+		Name: pick(d, "pay", "pay", "pay.out", "send"), Resource: pick(d, "a", "a", "b", ""), Cwd: rarely(d, 2, "/a", "/b"),
 		Principal: record.Principal{
 			ID: pick(d, "ann", "bob"), Roles: pick(d, []string{"clerk"}, []string{"clerk"}, []string{"clerk", "lead"}, nil), Attrs: map[string]any{},
 			OnBehalfOf: rarely(d, 3, &record.Principal{ID: "cat", Roles: []string{"clerk"}}, &record.Principal{ID: "dan", Roles: rarely(d, 2, []string{"lead"})}),
@@ -37,7 +37,8 @@ func (d dice) action() record.Action {
 	d.value(a.Args, "ticket", "", "T1", "T1", "T2")
 	d.value(a.Args, "fee", "free", 1, 4)
 	d.value(a.Args, "iban", 9, "XX00")
-	d.value(a.Args, "contact", "soon", "kim@example.com", "lee@example.com")
+	d.value(a.Args, "contact", "soon", "kim@example.com", "Kim@Example.com", "lee@example.com")
+	d.value(a.Args, "file", 5, "/a/x", "/a/../b/x", "x", "../a/x")
 	d.value(a.Principal.Attrs, "level", "high", 1, 2)
 	if d.oneIn(2) {
 		d.value(a.Args, "env", "Live", "test", "live")
@@ -179,8 +180,11 @@ func (d dice) host() host {
 	h := host{
 		Check:  map[string]standIn{"stock": mostly("pass", "refuse", "fail", "panic"), "credit": pick[standIn](d, "pass", "refuse")},
 		Update: map[string]standIn{"quote": mostly(pick[standIn](d, "1", "4"), "3", "free", "fail", "panic"), "estimate": "2"},
-		Facts:  map[string]standIn{"total": mostly(pick[standIn](d, "250", "90000"), "none", "none", "much", "fail", "panic")},
-		Smart:  map[string]standIn{"fraudModel": mostly("pass", "ask", "refuse", "fail"), "injectModel": mostly("pass", "ask", "refuse", "panic")},
+		Facts: map[string]standIn{
+			"total":   mostly(pick[standIn](d, "250", "90000"), "none", "none", "much", "fail", "panic"),
+			"stock.a": mostly("3", "0", "none", "much", "fail"), "stock.b": mostly("0", "3", "none", "panic"),
+		},
+		Smart: map[string]standIn{"fraudModel": mostly("pass", "ask", "refuse", "fail"), "injectModel": mostly("pass", "ask", "refuse", "panic")},
 	}
 	if d.oneIn(2) {
 		h.Classifier = map[string]string{}

@@ -25,6 +25,7 @@ func (d dice) facts() map[string]fact {
 	counted := pick(d, "session", "session", "args.ticket")
 	return map[string]fact{
 		"total": {shape: shape{Type: "number", Volatile: d.oneIn(3), Sensitive: d.oneIn(4)}},
+		"stock": {shape: shape{Type: "map"}},
 		"safe":  {shape: flag, Ask: "Is it safe?"},
 		"vip": pick(d,
 			fact{shape: flag},

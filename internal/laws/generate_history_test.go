@@ -29,6 +29,7 @@ func (d dice) heldScenario(steps int) scenario {
 	z.Actions["pay*"] = declared{Guards: []guard{
 		{Approval: pick(d, &approval{}, &approval{By: "on_behalf_of"}, d.approval()), When: rarely(d, 2, pick(d, plainAtoms...), &cond{Op: "!=", Path: "facts.vip", Value: false})},
 		{Require: &cond{Op: ">", Path: "facts.sent", Value: 3}, Effect: "warn", Mode: pick(d, "", "disabled")},
+		{Require: &cond{Op: "&&", Of: []*cond{{Op: ">", Path: "facts.stock.a", Value: 0}, {Op: "has", Path: "facts.stock.b"}}}, Effect: "warn", Mode: pick(d, "", "monitor", "disabled")},
 		{Update: map[string]string{"fee": "quote"}, Mode: pick(d, "", "disabled")},
 	}}
 	return d.history(z, steps)
@@ -42,11 +43,13 @@ func (d dice) spendingScenario(steps int) scenario {
 			Actions: map[string]declared{"pay": {Guards: []guard{{Policy: "spend"}}}}, Reusable: map[string]reusable{"spend": {Budget: &b}},
 		}
 	}
-	b := budget{Limit: pick(d, 3, 7), Amount: "args.n", Window: d.window()}
+	// As floats, three of 0.1 come to more than 0.3.
+	figures := pick(d, []any{3, 7, 1}, []any{0.3, 0.7, 0.1})
+	b := budget{Limit: pick(d, figures[:2]...), Amount: "args.n", Window: d.window()}
 	s := scenario{Policy: zoneWith(b)}
 	for len(s.Steps) < steps {
 		next := step{Decide: &record.Action{
-			Session: pick(d, "s1", "s1", "s2"), Principal: record.Principal{ID: "ann"}, Name: "pay", Args: map[string]any{"n": pick(d, 1, 1, 3)},
+			Session: pick(d, "s1", "s1", "s2"), Principal: record.Principal{ID: "ann"}, Name: "pay", Args: map[string]any{"n": pick(d, figures[2], figures[2], figures[0])},
 		}}
 		switch d.below(16) {
 		case 0:
@@ -93,11 +96,7 @@ func (h *history) next() {
 	d := h.dice
 	switch n := d.below(64); {
 	case n < 1 || n < 12 && h.last.Review != 0:
-		by := d.reviewer()
-		if r, _ := back(h.model.reviews, 0); r != nil && r.unconfirmed && !d.oneIn(4) {
-			by = record.Principal{ID: r.confirmer}
-		}
-		h.add(step{Answer: &answer{By: by, Approve: !d.oneIn(4), Reach: rarely(d, 3, reaches...), Back: rarely(d, 8, 1, 2)}})
+		h.review()
 	case n < 20 && slices.Contains(h.last.Flags, "approved"):
 		h.add(step{Report: d.report()})
 	case n < 46:
@@ -126,6 +125,30 @@ func (h *history) next() {
 		h.add(step{Host: &other})
 	default:
 		h.add(step{Advance: d.while()})
+	}
+}
+
+// review mostly answers. Now and then it withdraws, or takes an answer back.
+func (h *history) review() {
+	d := h.dice
+	someone := func() record.Principal {
+		if r, _ := back(h.model.reviews, 0); r != nil && r.confirmer != "" && (r.unconfirmed && !d.oneIn(4) || d.oneIn(3)) {
+			return record.Principal{ID: r.confirmer}
+		}
+		return d.reviewer()
+	}
+	a := answer{By: someone(), Back: rarely(d, 8, 1, 2)}
+	if d.oneIn(12) {
+		h.add(step{Withdraw: &a})
+		return
+	}
+	a.Approve, a.Reach = !d.oneIn(4), rarely(d, 3, reaches...)
+	h.add(step{Answer: &a})
+	if d.oneIn(4) {
+		if d.oneIn(2) {
+			h.attempt()
+		}
+		h.add(step{Retract: &answer{By: pick(d, a.By, someone()), Back: a.Back}})
 	}
 }
 

@@ -15,9 +15,11 @@ var (
 		{Op: ">", Path: "principal.attrs.level", Value: 1}, {Op: "in", Path: "principal.roles", Value: "lead"},
 		{Op: "==", Path: "resource", Value: "a"}, {Op: "has", Path: "facts.vip"},
 		{Op: ">", Path: "facts.total", Value: 1000}, {Op: "has", Path: "facts.total"},
+		{Op: ">", Path: "facts.stock.a", Value: 0}, {Op: "has", Path: "facts.stock.b"}, {Op: "glob", Path: "args.file", Value: "/a/**"},
 		{Op: ">", Path: "facts.sent", Value: 3}, {Op: "in", Path: "facts.shown", Value: "T1"},
 	}
 	effectAtoms = []*cond{{Op: "==", Path: "kind", Value: "write"}, {Op: "==", Path: "effect.program", Value: "rm"}}
+	kindAtoms   = []*cond{{Op: "==", Path: "kind", Value: "write"}, {Op: "!=", Path: "kind", Value: "delete"}}
 	feeAtoms    = []*cond{{Op: ">", Path: "args.fee", Value: 2}, {Op: "==", Path: "args.fee", Value: 1}}
 	askedAtoms  = []*cond{
 		{Op: "==", Path: "facts.approved", Value: false}, {Op: "==", Path: "facts.env", Value: "live"}, {Op: "!=", Path: "facts.safe", Value: true},
@@ -52,9 +54,9 @@ func (d dice) zone() *zone {
 		Targets: map[string]target{"staff": {Members: []string{"ann"}, Roles: []string{"lead"}}, "clerks": {Roles: []string{"clerk"}}},
 		Facts:   d.facts(),
 		Reusable: map[string]reusable{
-			"sane":   {Require: d.cond(1, plainAtoms, plainAtoms, feeAtoms)},
+			"sane":   {Require: d.cond(1, plainAtoms, plainAtoms, feeAtoms), Effect: rarely(d, 3, "ask", "warn"), Mode: rarely(d, 4, "monitor", "enforce")},
 			"spend":  {Budget: d.budget()},
-			"count":  {Budget: d.budget()},
+			"count":  {Budget: d.budget(), Effect: rarely(d, 3, "ask", "warn"), Mode: rarely(d, 4, "monitor", "disabled")},
 			"fraud":  {Smart: "fraudModel", Class: rarely(d, 2, "fraud")},
 			"inject": {Smart: "injectModel", Class: pick(d, "injection", "recipient_out_of_scope")},
 		},
@@ -158,7 +160,7 @@ func (d dice) declared(name string) declared {
 	if d.oneIn(3) {
 		a.Args = map[string]shape{
 			"n": {Type: "number", Required: d.oneIn(2)}, "tag": {Type: "string", SetBy: rarely(d, 4, "host", "agent")},
-			"fee": {Type: "number", Volatile: d.oneIn(4)}, "env": {Type: "string"}, "ticket": {Type: "string", Sensitive: d.oneIn(4)},
+			"fee": {Type: "number", Volatile: d.oneIn(4)}, "env": {Type: "string"}, "file": {Type: "string"}, "ticket": {Type: "string", Sensitive: d.oneIn(4)},
 			"note": {Type: "string", Volatile: !d.oneIn(4)},
 		}
 		if d.oneIn(4) {
@@ -173,8 +175,8 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 		if !d.oneIn(most/2 + 2) {
 			continue
 		}
-		g := guard{Name: rarely(d, 4, "g1", "g2"), Mode: rarely(d, 4, "monitor", "monitor", "enforce", "disabled"), Effect: rarely(d, 3, "ask", "warn")}
-		whenPools, kinds := [][]*cond{plainAtoms}, 14
+		g := guard{Name: rarely(d, 4, "g1", "g2"), Mode: rarely(d, 4, "monitor", "monitor", "enforce", "disabled"), Effect: rarely(d, 3, "ask", "warn", "ask", "warn", "block")}
+		whenPools, kinds := [][]*cond{plainAtoms, plainAtoms, plainAtoms, kindAtoms}, 14
 		if forRead {
 			kinds = 7
 		}
@@ -184,7 +186,7 @@ func (d dice) guards(most int, forRead bool) (guards []guard) {
 		case 1:
 			g.Form = map[string]shape{"iban": {Type: "string", Required: d.oneIn(2)}, "contact": {Type: "email", Identifies: true}}
 		case 2:
-			g.Require = d.cond(1, plainAtoms, plainAtoms, feeAtoms)
+			g.Require = d.cond(1, plainAtoms, plainAtoms, feeAtoms, kindAtoms)
 		case 3:
 			g.Policy = "sane"
 		case 4, 5:

@@ -14,6 +14,7 @@ type standing struct {
 	reach    string // "zone", or what similar returned
 	approved bool
 	at       time.Time
+	review   *review
 }
 
 // reaches go from the narrowest to the widest.
@@ -33,13 +34,38 @@ func (m *model) answer(a answer) bool {
 	if a.Approve && (len(r.awaiting) > 0 || r.unconfirmed || r.unreviewed) {
 		return true
 	}
-	r.closed = true
+	r.closed, r.refusedByReviewer = true, !a.Approve && !confirms
 	c := &consent{review: r, approved: a.Approve, grounds: r.grounds, oneTry: confirms}
 	if r.reach != "once" && (a.Approve || !confirms) {
 		c.grounds = r.holds
 		m.letStand(r, a.Approve)
 	}
 	m.remember(c)
+	return true
+}
+
+func (m *model) withdraw(a answer) bool {
+	r, ok := back(m.reviews, a.Back)
+	if !ok || !m.isOpen(r) {
+		return false
+	}
+	r.closed = true
+	return true
+}
+
+// retract takes back what is in force of an answer, for one who could have given it.
+func (m *model) retract(a answer) bool {
+	r, ok := back(m.reviews, a.Back)
+	if !ok || !r.admits(a.By) || a.By.ID == r.confirmer && r.refusedByReviewer {
+		return false
+	}
+	stands := slices.ContainsFunc(m.standing, func(s standing) bool { return s.review == r && m.within(s.at, 30*day) })
+	unspent := slices.ContainsFunc(m.consents, func(c *consent) bool { return c.review == r && !c.spent && m.now.Before(c.until) })
+	if !stands && !unspent {
+		return false
+	}
+	m.standing = filter(m.standing, func(s standing) bool { return s.review != r })
+	m.consents = filter(m.consents, func(c *consent) bool { return c.review != r })
 	return true
 }
 
@@ -69,7 +95,8 @@ func (m *model) letStand(r *review, approve bool) {
 		}
 		for _, reach := range g.similar {
 			if !approve || !m.stands(g.version, reach, false) {
-				m.standing = append(m.standing, standing{g.version, reach, approve, m.now})
+				m.standing = filter(m.standing, func(s standing) bool { return s.version != g.version || s.reach != reach })
+				m.standing = append(m.standing, standing{g.version, reach, approve, m.now, r})
 			}
 		}
 	}

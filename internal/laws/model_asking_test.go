@@ -27,20 +27,20 @@ func (g ground) same(other ground) bool { return g.name == other.name && g.versi
 func (g ground) mustHold() bool { return g.behavior == "hold" }
 
 type review struct {
-	number                  int
-	bound                   map[string]string
-	subject                 string
-	actors                  []string
-	grounds                 []ground // the holds and the asks, as the review lists them
-	holds, asks             []ground
-	roles, awaiting         []string
-	confirmer               string
-	unconfirmed, unreviewed bool
-	opened                  time.Time
-	closed                  bool
-	early, letThrough       bool
-	prompted                bool
-	reach                   string // the narrowest of the answers so far
+	number                    int
+	bound                     map[string]string
+	subject                   string
+	actors                    []string
+	grounds                   []ground // the holds and the asks, as the review lists them
+	holds, asks               []ground
+	roles, awaiting           []string
+	confirmer                 string
+	unconfirmed, unreviewed   bool
+	opened                    time.Time
+	closed, refusedByReviewer bool
+	early, letThrough         bool
+	prompted                  bool
+	reach                     string // the narrowest of the answers so far
 }
 
 func (m *model) isOpen(r *review) bool { return !r.closed && m.within(r.opened, 30*day) }

@@ -2,6 +2,7 @@ package laws
 
 import (
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -64,21 +65,22 @@ func (m *model) used(account, window, session string) (used int) {
 	return used
 }
 
-// figure is an amount or a limit: a number, or the path of one.
+// figure is an amount or a limit in tenths, which keeps sums exact: a number, or the path of one.
 func (v view) figure(of any) (int, truth) {
 	value, doubt := of, yes
 	if path, isPath := of.(string); isPath {
 		value, doubt = v.read(path)
 	}
-	n, ok := value.(int)
-	if value != nil && (!ok || n < 0) {
+	n, whole := value.(int)
+	fraction, isFraction := value.(float64)
+	if value != nil && (!whole && !isFraction || n < 0) {
 		return 0, truth{cause: erred}
 	}
-	return n, doubt
+	return 10*n + int(math.Round(10*fraction)), doubt
 }
 
 func (t *attempt) spend(g guard, b budget, v view) truth {
-	amount, known := 1, yes
+	amount, known := v.figure(1)
 	if b.Amount != "" {
 		amount, known = v.figure(b.Amount)
 	}

@@ -61,8 +61,9 @@ import (
 //   - The Observer's facts are bound like the host's own.
 //   - A review opened at the first refusal shows the holds gathered so far.
 //   - Only an action's last review is reused; a prompted one, only by a prompt.
-//   - A later approval of an action replaces an earlier. A standing approval given
-//     while a denial stands is dropped. Of several approvers, the narrowest reach counts.
+//   - A later approval of an action replaces an earlier, and so does a later standing
+//     answer, except that an approval given while a denial stands is dropped. What
+//     was replaced does not return. Of several approvers, the narrowest reach counts.
 //   - An approval with the reach once skips no question.
 //
 // After a swap, denials count only for the actions that the policy can hold, and
@@ -142,10 +143,10 @@ func (z *zone) holds(action string) bool {
 	}
 	held := z.Default == "ask" && z.Mode != "monitor" || slices.ContainsFunc(z.rulesOn(action), byRule)
 	for pattern, a := range z.Actions {
-		held = held || matches(pattern, strings.ToLower(action)) && (a.Default == "ask" && z.Mode != "monitor" || slices.ContainsFunc(a.Guards, byGuard))
+		held = held || matches(pattern, strings.ToLower(action)) && (a.Default == "ask" && z.Mode != "monitor" || slices.ContainsFunc(z.inheriting(a.Guards), byGuard))
 	}
 	for _, k := range z.Playbooks["book"].Tasks {
-		held = held || strings.EqualFold(k.Action, action) && slices.ContainsFunc(k.Guards, byGuard)
+		held = held || strings.EqualFold(k.Action, action) && slices.ContainsFunc(z.inheriting(k.Guards), byGuard)
 	}
 	return held
 }

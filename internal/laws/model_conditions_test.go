@@ -2,6 +2,7 @@ package laws
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 // A cond is a condition in a small grammar: Path Op Value with ==, != or >;
-// has(Path); Value in Path; and !, && or || over Of.
+// has(Path); Value in Path; glob(Value, Path); and !, && or || over Of.
 type cond struct {
 	Op    string
 	Path  string
@@ -29,6 +30,8 @@ func (c *cond) String() string {
 		return fmt.Sprintf("!(%s)", c.Of[0])
 	case "has":
 		return "has(" + c.Path + ")"
+	case "glob":
+		return "glob(" + text(c.Value) + ", " + c.Path + ")"
 	case "in":
 		return text(c.Value) + " in " + c.Path
 	}
@@ -144,10 +147,24 @@ func (v view) test(c *cond) truth {
 		return truth{holds: slices.Contains(roles, wanted)}
 	case reflect.TypeOf(value) != reflect.TypeOf(c.Value):
 		return truth{cause: erred}
+	case c.Op == "glob":
+		return under(strings.TrimSuffix(c.Value.(string), "**"), value.(string), v.action.Cwd)
 	case c.Op == ">":
 		return truth{holds: value.(int) > c.Value.(int)}
 	}
 	return truth{holds: (value == c.Value) == (c.Op == "==")}
+}
+
+// under says whether a file lies in a folder, once its path is resolved.
+func under(folder, file, cwd string) truth {
+	if path.IsAbs(file) {
+		cwd = ""
+	}
+	resolved := path.Join(cwd, file) + "/"
+	if strings.HasPrefix(resolved, "../") {
+		return truth{cause: erred}
+	}
+	return truth{holds: strings.HasPrefix(resolved, folder)}
 }
 
 // read returns the value at a path, or nil and why there is none.
@@ -157,8 +174,8 @@ func (v view) read(path string) (value any, doubt truth) {
 		return v.fact(name)
 	case root == "args":
 		value = v.action.Args[name]
-	case root == "identifiers":
-		value = v.identifiers[name]
+	case root == "identifiers" && v.identifiers[name] != nil:
+		value = strings.ToLower(v.identifiers[name].(string)) // each is an email
 	case path == "session" && v.action.Session != "":
 		value = v.action.Session
 	case path == "1":

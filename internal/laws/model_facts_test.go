@@ -58,7 +58,7 @@ func (v view) fetch(name string) (any, truth) {
 		v.reading.asked, v.reading.fetched = append(v.reading.asked, name), append(v.reading.fetched, name)
 	}
 	value, works := source.value()
-	if !works || !v.zone.Facts[name].fits(value) {
+	if f, whole := v.zone.Facts[name]; !works || whole && !f.fits(value) {
 		return nil, truth{cause: erred}
 	}
 	if value != nil && !v.monitoring {

@@ -63,14 +63,16 @@ func (t *attempt) run(guards []guard, phase, during int) bool {
 		if own != phase || callsHost && t.call == "preview" {
 			continue
 		}
-		v := t.view()
-		v.action, v.effect = t.sideOf(g).action, record.Effect{Kind: t.declared.Kind}
-		v.monitoring = t.sideOf(g) == &t.monitored
-		effect := cmp.Or(g.Effect, "block")
+		effect, monitored := cmp.Or(g.Effect, "block"), t.sideOf(g) == &t.monitored
 		use := text(g.Policy, t.zone.mode(g.Mode), effect)
 		if g.Policy != "" && slices.Contains(t.applied, use) {
 			continue
 		}
+		if t.declared.Kind == "" && (g.When.reads("kind") || g.Require.reads("kind")) && (!monitored || t.zone.Mode == "monitor") {
+			t.guessKind()
+		}
+		v := t.view()
+		v.action, v.effect, v.monitoring = t.sideOf(g).action, record.Effect{Kind: cmp.Or(t.declared.Kind, t.guess)}, monitored
 		passes := v.eval(g.When)
 		if passes.isFalse() {
 			continue
@@ -83,7 +85,6 @@ func (t *attempt) run(guards []guard, phase, during int) bool {
 				effect = "ask"
 			}
 		}
-		monitored := t.sideOf(g) == &t.monitored
 		switch {
 		case passes.holds, effect == "warn" && monitored:
 		case effect == "warn":

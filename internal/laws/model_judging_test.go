@@ -60,7 +60,7 @@ func (t *attempt) provisional() bool { return t.observes && t.enforced.pending !
 // readsUnsettledFact reports whether something reads a fact that the Observer or
 // a source will give for the final action.
 func (t *attempt) readsUnsettledFact(reads func(path string) bool) bool {
-	return t.enforced.pending != nil && slices.ContainsFunc(keys(t.zone.Facts), func(name string) bool {
+	return t.enforced.pending != nil && slices.ContainsFunc(union(keys(t.zone.Facts), keys(t.host.Facts)), func(name string) bool {
 		return reads("facts."+name) && t.sent.Facts[name] == nil && (t.observes || t.host.Facts[name] != "")
 	})
 }
@@ -107,15 +107,21 @@ func (t *attempt) classify() {
 	if t.zone.Mode == "monitor" {
 		found = append(found, t.find("monitor", t.monitored)...)
 	}
-	if t.host.Classifier == nil || !slices.ContainsFunc(found, func(f finding) bool { return f.onKind }) {
+	if slices.ContainsFunc(found, func(f finding) bool { return f.onKind }) {
+		t.guessKind()
+	}
+}
+
+func (t *attempt) guessKind() {
+	kind := t.host.Classifier[t.sent.Name]
+	if kind == "" || kind == "fail" || !slices.ContainsFunc(t.effects, func(e record.Effect) bool { return e.Kind == "" }) {
 		return
 	}
-	if kind := t.host.Classifier[t.sent.Name]; kind != "" && kind != "fail" {
-		t.reach("classifier")
-		t.flag("guessed_kind")
-		for i := range t.effects {
-			t.setKind(i, kind)
-		}
+	t.guess = kind
+	t.reach("classifier")
+	t.flag("guessed_kind")
+	for i := range t.effects {
+		t.setKind(i, kind)
 	}
 }
 

@@ -23,7 +23,7 @@ type attempt struct {
 
 	declared            declared
 	guards              []guard
-	task                string
+	task, guess         string
 	observation         observation
 	effects             []record.Effect
 	enforced, monitored side
@@ -92,7 +92,7 @@ func (t *attempt) plan() (inTurn bool) {
 		}
 	}
 	task, named := t.findTask()
-	t.task, t.guards = task.ID, slices.Concat(t.guards, task.Guards)
+	t.task, t.guards = task.ID, t.zone.inheriting(slices.Concat(t.guards, task.Guards))
 	t.guards = filter(t.guards, func(g guard) bool { return t.zone.mode(g.Mode) != "disabled" })
 
 	t.enforced.action, t.monitored.action = t.sent, t.sent
@@ -140,7 +140,7 @@ func (t *attempt) observe(phase int) bool {
 		t.effects = []record.Effect{{}}
 	}
 	for i := range t.effects {
-		t.setKind(i, t.declared.Kind)
+		t.setKind(i, cmp.Or(t.declared.Kind, t.guess))
 	}
 	resource, _ := t.view().resource()
 	t.resource, _ = resource.(string)

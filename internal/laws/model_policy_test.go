@@ -132,6 +132,8 @@ type reusable struct {
 	Budget  *budget `json:"budget,omitempty"`
 	Smart   string  `json:"smart,omitempty"`
 	Class   string  `json:"class,omitempty"`
+	Mode    string  `json:"mode,omitempty"`
+	Effect  string  `json:"effect,omitempty"`
 }
 
 type budget struct {
@@ -172,6 +174,16 @@ func (z *zone) guards() (all []guard) {
 	}
 	for _, k := range z.Playbooks["book"].Tasks {
 		all = append(all, k.Guards...)
+	}
+	return z.inheriting(all)
+}
+
+// inheriting gives guards the mode and effect of their reusable policy, where they have none.
+func (z *zone) inheriting(guards []guard) (all []guard) {
+	for _, g := range guards {
+		shared := z.Reusable[g.Policy]
+		g.Mode, g.Effect = cmp.Or(g.Mode, shared.Mode), cmp.Or(g.Effect, shared.Effect)
+		all = append(all, g)
 	}
 	return all
 }

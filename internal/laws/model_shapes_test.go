@@ -56,7 +56,7 @@ func (t *attempt) knows(arg string) bool {
 	guards := t.guards
 	for _, k := range t.zone.Playbooks["book"].Tasks {
 		if strings.EqualFold(k.Action, t.sent.Name) {
-			guards = slices.Concat(guards, k.Guards)
+			guards = slices.Concat(guards, t.zone.inheriting(k.Guards))
 		}
 	}
 	for _, g := range filter(guards, func(g guard) bool { return counts(g.Mode) }) {

@@ -99,6 +99,10 @@ func (m *model) do(s step) (out outcome) {
 		out.Err = !m.report(*s.Report)
 	case s.Answer != nil:
 		out.Err = !m.answer(*s.Answer)
+	case s.Withdraw != nil:
+		out.Err = !m.withdraw(*s.Withdraw)
+	case s.Retract != nil:
+		out.Err = !m.retract(*s.Retract)
 	case s.Override != nil:
 		out.Err = !m.grant(*s.Override)
 	case s.Revoke:

@@ -25,6 +25,8 @@ type step struct {
 	Preview  *record.Action `json:"preview,omitempty"`
 	Report   *report        `json:"report,omitempty"`
 	Answer   *answer        `json:"answer,omitempty"`
+	Withdraw *answer        `json:"withdraw,omitempty"`
+	Retract  *answer        `json:"retract,omitempty"`
 	Override *override      `json:"override,omitempty"`
 	Revoke   bool           `json:"revoke,omitempty"`
 	Swap     *zone          `json:"swap,omitempty"`
@@ -47,7 +49,8 @@ type report struct {
 	Anonymous bool           `json:"anonymous,omitempty"`
 }
 
-// An answer is to the last review that was opened, or one further Back.
+// An answer is to the last review that was opened, or one further Back. It
+// also says which review is withdrawn, or whose answer is taken back, and by whom.
 type answer struct {
 	By      record.Principal `json:"by"`
 	Approve bool             `json:"approve"`
@@ -69,7 +72,8 @@ type duration time.Duration
 func (d duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
 // A host says how the host's functions behave, by their names; and its
-// Observer and Classifier, by the names of actions.
+// Observer and Classifier, by the names of actions. The entries of a keyed fact
+// are facts of their own here, with names such as stock.a.
 type host struct {
 	Check      map[string]standIn     `json:"check"`
 	Update     map[string]standIn     `json:"update"`

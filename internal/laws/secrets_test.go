@@ -46,7 +46,7 @@ func withSecrets(s scenario) scenario {
 		for _, name := range actionNames {
 			a := z.Actions[name]
 			word, number, secret := shape{Type: "string"}, shape{Type: "number"}, shape{Type: "number", Sensitive: true}
-			a.Args = merged(map[string]shape{"n": number, "tag": word, "env": word, "ticket": word}, a.Args, map[string]shape{"pin": secret, "fee": secret})
+			a.Args = merged(map[string]shape{"n": number, "tag": word, "env": word, "file": word, "ticket": word}, a.Args, map[string]shape{"pin": secret, "fee": secret})
 			a.Guards = append(slices.Clone(a.Guards), guard{Policy: "byPin", Effect: "warn"})
 			z.Actions[name] = a
 		}

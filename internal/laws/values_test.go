@@ -86,7 +86,7 @@ func without[V any](m map[string]V, key string) map[string]V {
 // mistyped returns a value that looks right for the key, and is of another type.
 func mistyped(key string) any {
 	switch key {
-	case "n", "fee", "level", "confidence":
+	case "n", "fee", "level", "confidence", "total":
 		return "1"
 	case "vip", "approved", "safe":
 		return "false"
