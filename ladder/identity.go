@@ -100,6 +100,11 @@ func (a *attempt) subject() *consent.Subject {
 	}
 	maps.Copy(s.Facts, recorder.WithFetched(a.action, &a.facts, true).Facts)
 	s.Updated, s.Facts = stable(s.Updated, a.plan.Shapes), stable(s.Facts, a.in.FactShapes)
+	for name := range s.Facts {
+		if a.facts.Keyed(name) && a.action.Facts[name] == nil {
+			s.Keyed = append(s.Keyed, name)
+		}
+	}
 	return s
 }
 

@@ -17,6 +17,8 @@ type Subject struct {
 	Args, Updated map[string]any
 	// Facts is the host's, and the evidence that conditions read.
 	Facts map[string]any
+	// Keyed names the facts that hold only the entries that were fetched.
+	Keyed []string
 	// Digests is of the action as it was sent and as it would run, by which
 	// format 1 knew it.
 	Digests struct{ Sent, Final string }
@@ -36,6 +38,14 @@ func (l *Ledger) Slots(s *Subject) [2]string {
 func (l *Ledger) bind(s *Subject, slots [2]string) [2]Binding {
 	values := l.digests("facts", s.Facts)
 	format1 := format1Binding(slots[1], s.Digests.Final, s.Action.Session, values)
+	// Each entry comes and goes by itself. Its key may be a secret.
+	for _, name := range s.Keyed {
+		delete(values, "facts."+name)
+		entries, _ := s.Facts[name].(map[string]any)
+		for key, entry := range entries {
+			values["facts."+name+entryMark+jsonvalue.Sum(l.DigestKey, key)] = jsonvalue.Sum(l.DigestKey, entry)
+		}
+	}
 	maps.Copy(values, l.digests("args", s.Updated))
 	return [2]Binding{{slots[0], values}, format1}
 }
@@ -46,7 +56,10 @@ func format1Binding(slot, final, session string, facts map[string]string) Bindin
 	return Binding{slot, values}
 }
 
-const finalPath = "action"
+const (
+	finalPath = "action"
+	entryMark = "#" // between a keyed fact's path and the digest of a key
+)
 
 func (l *Ledger) digests(root string, values map[string]any) map[string]string {
 	digests := map[string]string{}

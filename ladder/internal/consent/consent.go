@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rungs/rungs/ladder/internal/state"
@@ -80,7 +81,8 @@ type Binding struct {
 func differences(a, b map[string]string) (paths []string) {
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b))) {
 		if a[path] != b[path] {
-			paths = append(paths, path)
+			whole, _, _ := strings.Cut(path, entryMark)
+			paths = append(paths, whole)
 		}
 	}
 	slices.Sort(paths)

@@ -55,3 +55,16 @@ cases:
       - answer: {by: lead, approve: true}
       - host: {fact: {products: {keys: {a: {value: {stock: 2}}}}}}
       - {decide: {}, want: {next: wait, reason: [facts.products]}}
+  - name: a denial outlasts an entry whose source fails, but not one that changes
+    with:
+      actions: {swap: {guards: [{require: "facts.products.a.stock + facts.products.b.stock > 0", effect: warn}, {policy: m}]}}
+      reusable: {m: {smart: model}}
+    host: {smart: {model: ask}}
+    action: {name: swap}
+    steps:
+      - {decide: {}, want: {next: wait}}
+      - answer: {by: lead, approve: false}
+      - host: {smart: {model: pass}, fact: {products: {keys: {a: {value: {stock: 1}}, b: fail}}}}
+      - {decide: {}, want: {verdict: blocked}}
+      - host: {fact: {products: {keys: {a: {value: {stock: 5}}, b: fail}}}}
+      - {decide: {}, want: {next: run}}
