@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/observe"
 )
 
 func TestNothingIsShownOrChangedWithoutASession(t *testing.T) {
@@ -143,6 +144,14 @@ func TestAReviewShowsWhatIsBoundAndSaysWhatItLeavesOut(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page.body))
 	}
 	dana.get(review+"/json").is(200, `the end\u202e`)
+}
+
+func TestEffectsAreInWords(t *testing.T) {
+	o := open(t, Zone{"coding", newEngine(t, "{zone: coding, default: ask}", ladder.WithObserver(observe.New("/home/me")))})
+	a := call("Bash", map[string]any{"command": "git reset --hard && rm -rf $OUT"})
+	a.Cwd = "/app"
+	o.signIn("dana").get("/reviews/"+o.decide(a, "wait").Review).
+		is(200, "<code>git reset --hard</code>", "discard", "recursive", "not all of it could be read").without("unreadable")
 }
 
 func TestInvisibleCharactersAreWrittenOut(t *testing.T) {

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -33,7 +34,11 @@ type field struct {
 	Notes []string
 }
 
-type effect struct{ Kind, Target, Harm, Rest string }
+type effect struct {
+	Kind, Target, Harm, Rest string
+	// Opaque means that some of it is known only when it runs.
+	Opaque bool
+}
 
 func sheetOf(r ladder.Review) *sheet {
 	s, a := &sheet{room: sheetRoom}, r.Action
@@ -107,14 +112,19 @@ func (s *sheet) fields(r ladder.Review, root string, values map[string]any) (fie
 	return fields
 }
 
-// effect draws the usual fields as a command line, and leaves none of the others out.
+// effect leads with the resource, or else the command, and leaves out nothing
+// that a person could read.
 func (s *sheet) effect(e ladder.Effect) effect {
-	words := slices.Concat([]string{e.Program}, e.Flags, e.Options, e.Operands, []string{e.Resource})
-	shown := effect{Kind: e.Kind, Target: s.take(strings.TrimSpace(strings.Join(words, " "))), Harm: strings.ReplaceAll(e.Harm, "_", " ")}
+	command := strings.TrimSpace(strings.Join(slices.Concat([]string{e.Program}, e.Operands, e.Flags, e.Options), " "))
+	shown := effect{Kind: e.Kind, Target: s.take(cmp.Or(e.Resource, command)), Harm: strings.ReplaceAll(e.Harm, "_", " "), Opaque: e.Unreadable != 0}
+	var details []string
+	if e.Resource != "" && command != "" {
+		details = append(details, "by "+command)
+	}
 	e.Kind, e.Harm, e.Program, e.Resource, e.Flags, e.Options, e.Operands = "", "", "", "", nil, nil, nil
+	e.Unreadable, e.PlacedFlags, e.PlacedOperands = 0, 0, 0
 	var rest map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(jsonText(e)), &rest)
-	var details []string
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
 		details = append(details, strings.TrimSuffix(strings.ReplaceAll(key, "_", " ")+": "+string(rest[key]), ": true"))
 	}
