@@ -104,6 +104,10 @@ func (p *localPage) handler(config inbox.Config) (_ http.Handler, invitation str
 	secret := rand.Text()
 	config.URL += secret + "/"
 	config.Visitor = func(*http.Request) (ladder.Principal, bool) { return p.person, true }
+	invitation = "Open " + config.URL + "\nWhoever has this link can answer as " + p.person.ID + ", until you stop this command."
+	if p.person.Roles == nil {
+		invitation += "\nTo answer reviews that need a role, start it with -role."
+	}
 	page, err := inbox.New(config)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
@@ -112,5 +116,5 @@ func (p *localPage) handler(config inbox.Config) (_ http.Handler, invitation str
 			return
 		}
 		page.ServeHTTP(w, r)
-	}), "Open " + config.URL + "\nWhoever has this link can answer as " + p.person.ID + ", until you stop this command.", err
+	}), invitation, err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rungs/rungs/internal/state"
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/record"
 )
 
 // A heldCall is an action that waits in a store, with the engine that decides it.
@@ -37,7 +38,7 @@ func hold(t *testing.T, zone string, config state.Config) heldCall {
 	return h
 }
 
-func (h heldCall) next(want ladder.Next) ladder.Decision {
+func (h heldCall) next(want record.Next) ladder.Decision {
 	h.t.Helper()
 	d, err := h.engine.Decide(h.t.Context(), ladder.Action{Name: "pay", Principal: ladder.Principal{ID: "agent"}})
 	if err != nil || d.Next != want {

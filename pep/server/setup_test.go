@@ -177,6 +177,13 @@ func (r response) is(status int, texts ...string) response {
 	return r
 }
 
+func (r response) without(text string) {
+	r.t.Helper()
+	if strings.Contains(r.body, text) {
+		r.t.Fatalf("the body has %s: %.500s", text, r.body)
+	}
+}
+
 func parse[T any](r response) (value T) {
 	r.t.Helper()
 	decoder := json.NewDecoder(strings.NewReader(r.body))
