@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +64,8 @@ func (p *proxy) run(ctx context.Context, c *console, operands []string) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 
 	opened := openReviews{}
-	var options []ladder.Option
+	// With the outbox, a server on the same store tells its webhook of these reviews.
+	options := []ladder.Option{ladder.WithOutbox()}
 	if p.caller.Session == "" {
 		p.caller.Session = "mcp-" + rand.Text()
 		options = append(options, ladder.WithListener(opened.note))
@@ -108,11 +108,10 @@ func (p *proxy) start(ctx context.Context, c *console, options []ladder.Option) 
 	}
 	// Not the working folder, which is often the very one that the model may write to.
 	if p.state.Store == "" {
-		folder, err := os.UserConfigDir()
+		p.state.Store, err = state.ProxyStore()
 		if err != nil {
 			return nil, fmt.Errorf("give -store, since %w", err)
 		}
-		p.state.Store = "sqlite:" + filepath.Join(folder, "rungs", "mcp.db")
 	}
 	if p.observe {
 		p.state.Observer = mcpgate.Observer(homeFolder())

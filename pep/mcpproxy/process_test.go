@@ -116,7 +116,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	move := args{"source": draft, "destination": moved}
 	review := reviewID.FindString(call("move_file", move, true, "Held for approval."))
 	holds(moved, "")
-	check(t, exec.Command(program(t), "answer", "-policy", filesPolicy, "-store", store, review, "approve").Run())
+	check(t, exec.Command(program(t), "answer", "-store", store, review, "approve").Run())
 	call("move_file", move, false, "moved")
 	holds(moved, "DRAFT two")
 	check(t, client.Close())

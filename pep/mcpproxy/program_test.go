@@ -4,9 +4,13 @@ package mcpproxy
 
 import (
 	"bufio"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,7 +24,7 @@ const fixedServer = `while read -r line; do
 	`"tools":[{"name":"pay"},{"name":"wipe"}],"content":[{"type":"text","text":"It ran."}]}}'
 done`
 
-// An installation is a policy and a store, for one process after another.
+// An installation is a policy and a home folder, for one process after another.
 type installation struct {
 	t      *testing.T
 	folder string
@@ -32,14 +36,14 @@ func (i installation) save(policy string) {
 	check(i.t, os.Chtimes(file, settled, settled))
 }
 
-func (i installation) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(i.t.Context(), program(i.t), append([]string{name, "-policy", "policy.yaml", "-store", "sqlite:rungs.db"}, args...)...)
-	cmd.Dir = i.folder
+func (i installation) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(i.t.Context(), program(i.t), args...)
+	cmd.Dir, cmd.Env = i.folder, []string{"HOME=" + i.folder, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
 
 func (i installation) start(flags ...string) (cmd *exec.Cmd, client peer, log *bufio.Reader) {
-	cmd = i.command("mcp", append(flags, "sh", "-c", fixedServer)...)
+	cmd = i.command(slices.Concat([]string{"mcp", "-policy", "policy.yaml"}, flags, []string{"sh", "-c", fixedServer})...)
 	in, err := cmd.StdinPipe()
 	check(i.t, err)
 	out, err := cmd.StdoutPipe()
@@ -113,10 +117,57 @@ func TestNoKindIsGuessedWithoutTheFlag(t *testing.T) {
 	i.call("list_issues", "It ran.", "-classify")
 }
 
+const allHeld = `{zone: z, default: ask, ask: {behavior: hold}}`
+
+func TestARunningProxysReviewIsAnsweredWithNoFlags(t *testing.T) {
+	t.Parallel()
+	i := installation{t, t.TempDir()}
+	i.save(allHeld)
+	cmd, client, _ := i.start()
+	const pay = `"id":1,"method":"tools/call","params":{"name":"pay"}`
+	client.say(pay)
+	client.hear("Held for approval.")
+	waiting := i.reviews()
+	if len(waiting) != 1 {
+		t.Fatalf("the open reviews are %v", waiting)
+	}
+	check(t, i.command("answer", waiting[0], "approve").Run())
+	for _, want := range []string{"It ran.", "Held for approval."} {
+		client.say(pay)
+		client.hear(want)
+	}
+	check(t, client.Close())
+	check(t, cmd.Wait())
+}
+
+func TestAServerOnTheProxysStoreTellsItsWebhook(t *testing.T) {
+	t.Parallel()
+	i := installation{t, t.TempDir()}
+	i.save(allHeld)
+	i.call("pay", "Held for approval.", "-store", "sqlite:rungs.db")
+
+	posts := make(chan string, 9)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posts <- string(body)
+	}))
+	defer receiver.Close()
+	server := i.command("serve", "-policy", "policy.yaml", "-store", "sqlite:rungs.db", "-listen", "127.0.0.1:0", "-webhook", receiver.URL)
+	server.Env = append(server.Env, "RUNGS_TOKEN="+strings.Repeat("otter", 8), "RUNGS_WEBHOOK_SECRET=whsec_"+strings.Repeat("otter", 8))
+	check(t, server.Start())
+	for _, want := range []string{`"review.opened"`, `"withdrawn"`} {
+		if post := await(t, want, posts); !strings.Contains(post, want) {
+			t.Errorf("the webhook got %s, want %s", post, want)
+		}
+	}
+	check(t, server.Process.Signal(syscall.SIGTERM))
+	check(t, server.Wait())
+}
+
 func TestAReviewLastsAsLongAsItsSession(t *testing.T) {
 	t.Parallel()
 	i := installation{t, t.TempDir()}
-	i.save(`{zone: z, default: ask, ask: {behavior: hold}}`)
+	i.save(allHeld)
 	i.call("pay", "Held for approval.")
 	if left := i.reviews(); len(left) > 0 {
 		t.Fatalf("no call can use an approval of %v", left)
