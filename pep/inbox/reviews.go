@@ -15,6 +15,8 @@ import (
 
 const (
 	reviewsInPage = 25
+	// reviewsInRead is few, since each comes with its whole action, of up to 16 MiB.
+	reviewsInRead = 5
 	earlierSteps  = 6
 )
 
@@ -28,27 +30,27 @@ type queue struct {
 	Others bool
 }
 
+// A queued is what the list shows of a review.
 type queued struct {
-	ladder.Review
-	Zone, Summary string
+	ID, Zone, Action, Principal, Summary, Confirmer string
+	Opened                                          time.Time
+	Awaiting                                        []string
+	LetThrough                                      bool
 }
 
 func (v *visit) queue() queue {
 	q := queue{All: v.Given("show") == "all"}
-	query := ladder.ReviewQuery{Limit: reviewsInPage, Cursor: v.Given("after")}
+	query := ladder.ReviewQuery{Limit: reviewsInRead, Cursor: v.Given("after")}
 	if !q.All {
 		query.Roles, query.Anyone, query.Person = v.Who.Roles, true, v.Who.ID
 	}
 	more := false
 	for _, zone := range v.Zones {
-		page, err := zone.Engine.Inbox(v.r.Context(), query)
+		reviews, hasMore, err := v.waiting(zone, query)
 		if err != nil {
 			v.Notices = append(v.Notices, fmt.Sprintf("The reviews of %s could not be read. %s", zone.Name, v.explain(err)))
 		}
-		more = more || page.Cursor != ""
-		for _, r := range page.Reviews {
-			q.Reviews = append(q.Reviews, queued{r, zone.Name, v.summary(r)})
-		}
+		q.Reviews, more = append(q.Reviews, reviews...), more || hasMore
 	}
 	// An id starts with its time, so one cursor serves every zone.
 	slices.SortFunc(q.Reviews, func(a, b queued) int { return cmp.Compare(a.ID, b.ID) })
@@ -61,6 +63,24 @@ func (v *visit) queue() queue {
 		return len(page.Reviews) > 0
 	})
 	return q
+}
+
+// waiting reads at least a page of one zone's reviews, if it has so many.
+func (v *visit) waiting(zone Zone, query ladder.ReviewQuery) (reviews []queued, more bool, err error) {
+	for len(reviews) < reviewsInPage {
+		page, err := zone.Engine.Inbox(v.r.Context(), query)
+		for _, r := range page.Reviews {
+			reviews = append(reviews, queued{
+				ID: r.ID, Zone: zone.Name, Action: r.Action.Name, Principal: r.Action.Principal.ID, Summary: v.summary(r),
+				Confirmer: r.Confirmer, Opened: r.Opened, Awaiting: r.Awaiting, LetThrough: r.LetThrough,
+			})
+		}
+		if err != nil || page.Cursor == "" {
+			return reviews, false, err
+		}
+		query.Cursor = page.Cursor
+	}
+	return reviews, true, nil
 }
 
 func (v *visit) summary(r ladder.Review) string {
