@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	callCommit = `SELECT rungs_commit($1, $2::text::json, $3::text::jsonb, $4::text::json, $5)`
+	callCommit = `SELECT rungs_commit($1, $2::text::json, $3::text::jsonb, $4, $5)`
 	// wrongIsolation is the state that rungs_commit raises.
 	wrongIsolation = "RG001"
 	// idleTimeout frees the lock of a client that has frozen or lost its network.
@@ -20,13 +20,12 @@ const (
 // commitInPostgres sends the group as one statement, so that the namespace's
 // lock is never held while the server waits for the client.
 func (s *Store) commitInPostgres(ctx context.Context, namespace string, calls []*changeCall) error {
-	r := request{places: map[string]int{}, entries: []sentEntry{}, data: make([]byte, 0, 1024*len(calls))}
+	r := request{places: map[string]int{}, data: make([]byte, 0, 1024*len(calls))}
 	for _, c := range calls {
 		r.add(c.ctx, c.job)
 	}
 	commits, _ := json.Marshal(r.commits) // strings and integers always marshal
-	entries, _ := json.Marshal(r.entries)
-	args := []any{namespace, jsonList(r.keys), string(commits), string(entries), r.data}
+	args := []any{namespace, jsonList(r.keys), string(commits), string(r.entries), r.data}
 	outcomes, err := s.send(ctx, args)
 	if stateOf(err) == wrongIsolation {
 		s.strict.Store(true)

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"time"
 
@@ -14,7 +15,7 @@ type request struct {
 	// places has each key's place in keys. As in SQL, the first is number 1.
 	places  map[string]int
 	commits []sentCommit
-	entries []sentEntry
+	entries []byte
 	data    []byte
 }
 
@@ -51,14 +52,6 @@ type sentAdd struct {
 func units(a record.Amount) *big.Int {
 	n := big.NewInt(a.Whole)
 	return n.Add(n.Mul(n, big.NewInt(record.AmountScale)), big.NewInt(a.Frac))
-}
-
-// A sentEntry's span starts at its digest, and has the length of the text after that.
-type sentEntry struct {
-	Commit int   `json:"commit"`
-	At     int64 `json:"at"`
-	terms
-	span
 }
 
 // A span is a range of a request's data, whose first byte is number 1.
@@ -102,8 +95,19 @@ func (r *request) add(ctx context.Context, ch *change) {
 		c.Adds = append(c.Adds, sent)
 	}
 	r.commits = append(r.commits, c)
-	if e := ch.entry; e != nil {
-		r.entries = append(r.entries, sentEntry{len(r.commits), e.leaf.Micros, e.terms, span{len(r.data) + 1, len(e.sealed)}})
-		r.data = append(append(r.data, e.leaf.Digest[:]...), e.sealed...)
+	if ch.entry != nil {
+		r.addEntry(ch.entry)
 	}
+}
+
+// addEntry writes a line, which the server reads faster than JSON: the commit's
+// number, the time, where the digest starts, the length of the text after it,
+// and the terms. Those are printable, so none holds a tab or ends the line.
+func (r *request) addEntry(e *row) {
+	r.entries = fmt.Appendf(r.entries, "%d\t%d\t%d\t%d", len(r.commits), e.leaf.Micros, len(r.data)+1, len(e.sealed))
+	for _, column := range e.columns() {
+		r.entries = append(append(r.entries, '\t'), *column...)
+	}
+	r.entries = append(r.entries, '\n')
+	r.data = append(append(r.data, e.leaf.Digest[:]...), e.sealed...)
 }

@@ -12,16 +12,7 @@ const termColumns = `id, kind, principal, session, action, verdict, next, rule, 
 // terms are what an entry is found by, as the journal's columns hold them.
 // Flags and Resources are sorted JSON lists.
 type terms struct {
-	ID        string `json:"id"`
-	Kind      string `json:"kind"`
-	Principal string `json:"principal"`
-	Session   string `json:"session"`
-	Action    string `json:"action"`
-	Verdict   string `json:"verdict"`
-	Next      string `json:"next"`
-	Rule      string `json:"rule"`
-	Flags     string `json:"flags"`
-	Resources string `json:"resources"`
+	ID, Kind, Principal, Session, Action, Verdict, Next, Rule, Flags, Resources string
 }
 
 // columns returns the terms in the order of termColumns.

@@ -3,6 +3,11 @@ DROP INDEX rungs_journal_seq;
 ALTER TABLE rungs_journal ALTER COLUMN position SET NOT NULL;
 CREATE INDEX rungs_journal_position ON rungs_journal (namespace, position);
 CREATE INDEX rungs_journal_session ON rungs_journal (namespace, session, at, seq) WHERE session <> '';
+-- Indexes are most of what an entry costs. No query asks for the empty rule,
+-- and decisions are common enough to be found by their time.
+DROP INDEX rungs_journal_kind, rungs_journal_rule;
+CREATE INDEX rungs_journal_kind ON rungs_journal (namespace, kind, at, seq) WHERE kind <> 'decision';
+CREATE INDEX rungs_journal_rule ON rungs_journal (namespace, rule, at, seq) WHERE rule <> '';
 INSERT INTO rungs_resources
 SELECT namespace, json_array_elements_text(resources::json), at, seq FROM rungs_journal WHERE resources <> '[]';
 
@@ -44,8 +49,8 @@ $$;
 -- that it reads and writes once. It returns a letter for each commit: a if it
 -- was applied, c for a conflict, and l if its caller's deadline passed first.
 -- A step names its key by its place in keys, and values and records are ranges
--- of data. See postgres.go.
-CREATE FUNCTION rungs_commit(space text, keys json, commits jsonb, entries json, data bytea) RETURNS text LANGUAGE plpgsql
+-- of data. Each line of entries has fields between tabs. See request.go.
+CREATE FUNCTION rungs_commit(space text, keys json, commits jsonb, entries text, data bytea) RETURNS text LANGUAGE plpgsql
 SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     unit     CONSTANT numeric := 1000000000000000000;
@@ -145,22 +150,27 @@ BEGIN
     END IF;
 
     SELECT position + 1 INTO size FROM rungs_leaves WHERE namespace = space ORDER BY position DESC LIMIT 1;
+    size := coalesce(size, 0);
     WITH applied AS (
-        SELECT *, coalesce(size, 0) + row_number() OVER () - 1 AS position
-        FROM json_to_recordset(entries) AS (commit integer, at bigint, id text, kind text, principal text, session text,
-            action text, verdict text, next text, rule text, flags text, resources text, start integer, length integer)
-        WHERE substr(outcomes, commit, 1) = 'a'
-    ), added AS (
-        INSERT INTO rungs_journal (namespace, position, at, id, kind, principal, session, action, verdict, next, rule, flags, resources, sealed)
-        SELECT space, position, at, id, kind, principal, session, action, verdict, next, rule, flags, resources, substr(data, start + 32, length)
-        FROM applied
-        RETURNING at, seq, flags, resources
-    ), flagged AS (
-        INSERT INTO rungs_flags SELECT space, json_array_elements_text(flags::json), at, seq FROM added WHERE flags <> '[]'
-    ), touched AS (
-        INSERT INTO rungs_resources SELECT space, json_array_elements_text(resources::json), at, seq FROM added WHERE resources <> '[]'
+        SELECT size + row_number() OVER () - 1 AS position, field[2]::bigint AS at, field[3]::integer AS start, field
+        FROM (SELECT string_to_array(unnest(string_to_array(entries, chr(10))), chr(9)) AS field) AS line
+        WHERE substr(outcomes, field[1]::integer, 1) = 'a'
+    ), logged AS (
+        INSERT INTO rungs_leaves (namespace, position, at, digest) SELECT space, position, at, substr(data, start, 32) FROM applied
     )
-    INSERT INTO rungs_leaves (namespace, position, at, digest) SELECT space, position, at, substr(data, start, 32) FROM applied;
+    INSERT INTO rungs_journal (namespace, position, at, sealed, id, kind, principal, session, action, verdict, next, rule, flags, resources)
+    SELECT space, position, at, substr(data, start + 32, field[4]::integer),
+        field[5], field[6], field[7], field[8], field[9], field[10], field[11], field[12], field[13], field[14]
+    FROM applied;
+
+    IF strpos(entries, chr(9) || '["') > 0 THEN
+        WITH added AS (
+            SELECT at, seq, flags, resources FROM rungs_journal WHERE namespace = space AND position >= size ORDER BY position
+        ), flagged AS (
+            INSERT INTO rungs_flags SELECT space, json_array_elements_text(flags::json), at, seq FROM added WHERE flags <> '[]'
+        )
+        INSERT INTO rungs_resources SELECT space, json_array_elements_text(resources::json), at, seq FROM added WHERE resources <> '[]';
+    END IF;
     RETURN outcomes;
 END
 $$;
