@@ -173,9 +173,10 @@ func (l load) steps(ctx context.Context) (map[string]func(n int64) error, error)
 	if err != nil {
 		return nil, err
 	}
-	bare := db
+	// The inserts have a pool of their own, or each turn of decisions would get cold connections.
+	bare, _ := sql.Open(l.Database.Driver, l.Database.Source) // as above
+	bare.SetMaxIdleConns(l.Callers)
 	if l.Database.Driver == "sqlite" {
-		bare, _ = sql.Open(l.Database.Driver, l.Database.Source) // as above
 		bare.SetMaxOpenConns(1)
 	}
 	insert, err := bare.PrepareContext(ctx, bareInsert)
