@@ -54,9 +54,22 @@ func (s *Store) Commit(ctx context.Context, namespace string, c store.Commit) er
 	case errors.Is(err, store.ErrConflict):
 		return store.ErrConflict
 	case errors.Is(err, errLeft):
-		return unknown(err)
+		err = unknown(err)
+	}
+	if errors.Is(err, store.ErrUnknownOutcome) {
+		s.unsettled.Store(namespace, ch)
 	}
 	return err
+}
+
+// settle waits for the commits whose outcome is unknown, which may still be
+// running, by putting an empty one behind them. Otherwise a host that cancels
+// such a decision at once would find nothing, and its charge would then land.
+func (s *Store) settle(ctx context.Context, namespace string) {
+	last, found := s.unsettled.Load(namespace)
+	if found && s.commits.do(ctx, namespace, new(change), 0) == nil {
+		s.unsettled.CompareAndDelete(namespace, last)
+	}
 }
 
 func (ch *change) keys() []string {

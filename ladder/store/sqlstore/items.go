@@ -23,10 +23,12 @@ func (s *Store) Get(ctx context.Context, namespace string, keys []string) ([]sto
 			return nil, err
 		}
 	}
+	namespace = term(namespace)
+	s.settle(ctx, namespace)
 	var found map[string]store.Item
 	err := s.read(ctx, "reading state", func() error {
 		l := &lookup{keys: slices.Clone(keys)}
-		err := s.lookups.do(ctx, term(namespace), l, len(keys)*maxTerm)
+		err := s.lookups.do(ctx, namespace, l, len(keys)*maxTerm)
 		if err == nil {
 			found = l.found
 		}

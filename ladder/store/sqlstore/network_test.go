@@ -181,3 +181,27 @@ func (s *cutAtCommit) Commit(ctx context.Context, namespace string, c store.Comm
 	}
 	return s.Store.Commit(ctx, namespace, c)
 }
+
+func TestCancellingWaitsForTheCommitThatItsCallerLeft(t *testing.T) {
+	t.Parallel()
+	db := newPostgres(t).open(t)
+	s := storeIn(t, db)
+	engine := shopIn(t, s)
+	decide(t, engine, action("get_orders", "count", 1), ladder.Run)
+	execute(t, db, `CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END $$;
+		CREATE TRIGGER slow AFTER INSERT ON rungs_journal EXECUTE FUNCTION slow()`)
+	var ran, unknown atomic.Int64
+	together(t, 32, func(i int) error {
+		// Every other caller is patient, and keeps its group going.
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i+1)*8*time.Millisecond+time.Duration(i%2)*time.Minute)
+		defer cancel()
+		_, err := engine.Do(ctx, action("refund", "amount", 0.5), func(context.Context, map[string]any) (any, error) { return ran.Add(1), nil })
+		if errors.Is(err, store.ErrUnknownOutcome) {
+			unknown.Add(1)
+		}
+		return nil
+	})
+	if sum := counted(t, s); sum.Add(sum).Whole != ran.Load() {
+		t.Errorf("%d refunds of 0.5 ran and %d had an unknown outcome, and the budget counts %v", ran.Load(), unknown.Load(), sum)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/rungs/rungs/ladder/store"
@@ -24,6 +25,8 @@ type Store struct {
 	readOnly bool
 	commits  grouper[*change]
 	lookups  grouper[*lookup]
+	// unsettled has, by namespace, the last commit that may still be running.
+	unsettled sync.Map
 
 	// prepared holds SQLite's frequent statements, by their text.
 	prepared map[string]*sql.Stmt
