@@ -40,7 +40,7 @@ func postgres() *dialect {
 		name: "postgres",
 		// Tables further along the search_path are another store's.
 		hasSchema: `SELECT count(*) > 0 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'rungs_schema'`,
-		getItems:  `SELECT ` + itemColumns + ` FROM rungs_get($1, $2::text::json)`,
+		getItems:  callGet,
 		// A sweep waits for no row, so it cannot be part of a deadlock.
 		sweepItems: `DELETE FROM rungs_items WHERE ctid = ANY (ARRAY(
 			SELECT ctid FROM rungs_items WHERE namespace = $1 AND expires <= $2
@@ -53,7 +53,7 @@ func postgres() *dialect {
 // answer the question, so neither logs an error.
 func (s *Store) findDialect(ctx context.Context) (err error) {
 	var truth string
-	s.mode, err = unnamedMode(ctx, s.db)
+	s.route, err = findRoute(ctx, s.db)
 	if err == nil {
 		err = s.one(ctx, nil, `SELECT CAST(1 = 1 AS TEXT)`, nil, &truth)
 	}

@@ -60,6 +60,16 @@ func TestAReaderFailsNoDecisionOnAVacuumedCopy(t *testing.T) {
 	decide(t, engine, action("refund", "amount", 1), ladder.Refuse)
 }
 
+func TestWithNoPoolerACommitIsPreparedOnce(t *testing.T) {
+	t.Parallel()
+	db := newPostgres(t).open(t)
+	db.SetMaxOpenConns(1)
+	check(t, storeIn(t, db).Commit(t.Context(), zone, charge("a")))
+	if n := number(t, db, "SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE 'SELECT rungs_commit%'"); n != 1 {
+		t.Errorf("the connection has %d such statements", n)
+	}
+}
+
 // behindPgBouncer makes a database of its own, since a pooler takes no search_path.
 func behindPgBouncer(t *testing.T) database {
 	if os.Getenv("RUNGS_PGBOUNCER") == "" {

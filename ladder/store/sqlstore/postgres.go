@@ -11,6 +11,7 @@ import (
 
 const (
 	callCommit = `SELECT rungs_commit($1, $2::text::json, $3::text::jsonb, $4, $5)`
+	callGet    = `SELECT ` + itemColumns + ` FROM rungs_get($1, $2::text::json)`
 	// wrongIsolation is the state that rungs_commit raises.
 	wrongIsolation = "RG001"
 	// idleTimeout frees the lock of a client that has frozen or lost its network.
@@ -65,6 +66,6 @@ func (s *Store) send(ctx context.Context, args []any) (outcomes string, err erro
 		return "", err
 	}
 	defer conn.Close()
-	err = conn.QueryRowContext(ctx, callCommit, s.arguments(args)...).Scan(&outcomes)
+	err = conn.QueryRowContext(ctx, callCommit, s.arguments(callCommit, args)...).Scan(&outcomes)
 	return outcomes, committed(err)
 }

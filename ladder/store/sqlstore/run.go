@@ -78,9 +78,9 @@ func (s *Store) count(ctx context.Context, tx *sql.Tx, query string, args ...any
 	case stmt != nil:
 		result, err = stmt.ExecContext(ctx, args...)
 	case tx != nil:
-		result, err = tx.ExecContext(ctx, query, s.arguments(args)...)
+		result, err = tx.ExecContext(ctx, query, s.arguments(query, args)...)
 	default:
-		result, err = s.db.ExecContext(ctx, query, s.arguments(args)...)
+		result, err = s.db.ExecContext(ctx, query, s.arguments(query, args)...)
 	}
 	if err != nil {
 		return 0, err
@@ -96,9 +96,9 @@ func (s *Store) each(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error
 	case stmt != nil:
 		rows, err = stmt.QueryContext(ctx, args...)
 	case tx != nil:
-		rows, err = tx.QueryContext(ctx, query, s.arguments(args)...)
+		rows, err = tx.QueryContext(ctx, query, s.arguments(query, args)...)
 	default:
-		rows, err = s.db.QueryContext(ctx, query, s.arguments(args)...)
+		rows, err = s.db.QueryContext(ctx, query, s.arguments(query, args)...)
 	}
 	if err != nil {
 		return err
@@ -117,11 +117,13 @@ func (s *Store) one(ctx context.Context, tx *sql.Tx, query string, args []any, i
 	return s.each(ctx, tx, func(rows *sql.Rows) error { return rows.Scan(into...) }, query, args...)
 }
 
-func (s *Store) arguments(args []any) []any {
-	if s.mode == nil {
+// arguments leaves a statement named only if it is one of the two that decisions
+// make. The plans of the others should fit their arguments.
+func (s *Store) arguments(query string, args []any) []any {
+	if s.unnamed == nil || s.direct && (query == callCommit || query == callGet) {
 		return args
 	}
-	return append([]any{s.mode}, args...)
+	return append([]any{s.unnamed}, args...)
 }
 
 // statement returns the query's prepared form, or nil if it has none.

@@ -33,8 +33,7 @@ type Store struct {
 	// turn queues this Store's writers where the database takes one at a time.
 	turn chan struct{}
 
-	// mode goes before the arguments of every statement, unless it is nil.
-	mode any
+	route
 	// strict is set once PostgreSQL's default isolation is known not to be
 	// read committed, so that a commit has to begin a transaction that is.
 	strict atomic.Bool
