@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rungs/rungs/internal/star"
@@ -54,10 +53,11 @@ func (e *Env) fastNameTest(n *node) fastTest {
 	if search == nil && n.name != "==" && n.name != "!=" && n.name != "in" {
 		return nil
 	}
-	isName := func(p *Path) bool {
-		return p.Root == "action" || p.Root == "principal" && (p.Name == "id" || p.Name == "roles")
-	}
-	if paths, _ := e.pathsOf(n); !slices.ContainsFunc(paths, isName) {
+	readsName := false
+	e.eachPath(n, true, func(p *Path, _ bool) {
+		readsName = readsName || p.Root == "action" || p.Root == "principal" && (p.Name == "id" || p.Name == "roles")
+	})
+	if !readsName {
 		return nil
 	}
 	text, other := e.fastText(n.args[0]), n.args[1]
