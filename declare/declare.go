@@ -19,10 +19,10 @@ type Spec struct {
 	// expressions can read its Let too.
 	Rules severity.Spec `json:"rules" validate:"-"`
 
-	loading
+	loading //nolint:unused // compiled.Get reaches it
 }
 
-type loading = compiled.Hidden[*compiled.Build]
+type loading = compiled.Hidden[*compiled.Build] //nolint:unused // compiled.Get reaches it
 
 // A Set is compiled facts, and the rules that read them. It is safe for
 // concurrent use.

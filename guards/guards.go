@@ -20,7 +20,7 @@ import (
 	"github.com/rungs/rungs/severity"
 )
 
-type loading = compiled.Hidden[*compiled.Build]
+type loading = compiled.Hidden[*compiled.Build] //nolint:unused // compiled.Get reaches it
 
 // A Set is compiled actions and playbooks. It is safe for concurrent use.
 type Set struct {

@@ -227,5 +227,5 @@ type Spec struct {
 	Reusable     map[string]Reusable `json:"reusable,omitempty" validate:"dive"`
 	Playbooks    map[string]Playbook `json:"playbooks,omitempty" validate:"dive"`
 
-	loading
+	loading //nolint:unused // compiled.Get reaches it
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-type loading = compiled.Hidden[*compiled.Build]
+type loading = compiled.Hidden[*compiled.Build] //nolint:unused // compiled.Get reaches it
 
 // A Set is compiled rules. It is safe for concurrent use.
 type Set struct{ rules *standalone.Rules }

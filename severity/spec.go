@@ -166,5 +166,5 @@ type Spec struct {
 	Let      map[string]string `json:"let,omitempty" validate:"dive,required"`
 	Policies []Policy          `json:"policies,omitempty" validate:"dive"`
 
-	loading
+	loading //nolint:unused // compiled.Get reaches it
 }

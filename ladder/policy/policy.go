@@ -17,14 +17,14 @@ import (
 // A Policy is a valid, compiled document. It never changes, so engines may
 // share one.
 type Policy struct {
-	parts
+	parts    //nolint:unused // compiled.Get reaches it
 	text     string
 	version  string
 	warnings []Fault
 	files    []string
 }
 
-type parts = compiled.Hidden[compiled.Parts]
+type parts = compiled.Hidden[compiled.Parts] //nolint:unused // compiled.Get reaches it
 
 // Zone returns the zone's name.
 func (p *Policy) Zone() string { return compiled.Of(p).Zone }
