@@ -40,12 +40,17 @@ type Entry struct {
 	sortedTargets []string
 	// actions, which are folded, and targets are nil where the index matches them.
 	actions, targets []string
+	// caseless means that its actions as written match what the folded ones do.
+	caseless bool
+	strength int
 }
 
 type row struct {
 	rule  *Entry
 	scope []dimension
 	when  *expr.Expr
+	// filed means that the index matches the whole of its scope.
+	filed bool
 }
 
 type dimension struct {
@@ -93,6 +98,8 @@ func (e *Entry) finish() {
 	for _, name := range e.Actions {
 		e.actions = append(e.actions, star.Fold(name))
 	}
+	e.caseless = e.Level.Restricts() || slices.Equal(e.actions, e.Actions)
+	e.strength = slices.Index([]Level{Allow, Informative, RequireApproval, HardBlock, AbsoluteBan}, e.Level)
 	e.ReadsEffect = len(e.Kinds) > 0 || e.Reads("effect", "") || e.Reads("kind", "") || e.Reads("resource", "")
 	e.Paths, e.ValuePaths = sorted(e.Paths), sorted(e.ValuePaths)
 }

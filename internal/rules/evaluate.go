@@ -20,6 +20,8 @@ type Evaluation struct {
 
 	// wideTargets is those that it is in by any letter case, or by whom it acts for.
 	wideTargets []string
+	// exact means that neither letter case nor on_behalf_of adds to what the index finds.
+	exact bool
 	// borrowedKind is the kind that is declared for the action's name in another letter case.
 	borrowedKind string
 	args         expr.ArgCache
@@ -45,18 +47,16 @@ func (s *Set) Evaluate(in *expr.Input, pending []string, out *Evaluation) {
 
 	out.args.Reset()
 	in.Cache = &out.args
+	out.exact = name == in.Action.Name && len(out.Targets) == len(out.wideTargets)
 	for found := out.search.found; len(found) > 0; {
-		rule := s.index.rows[found[0]].rule
-		for out.rows = out.rows[:0]; len(found) > 0 && s.index.rows[found[0]].rule == rule; found = found[1:] {
-			r := s.index.rows[found[0]]
-			if scope := r.inScope(in.Action.Scope); !scope.False() {
-				out.rows = append(out.rows, match{r, scope})
-			}
+		rule, n := s.index.rows[found[0]].rule, 1
+		for n < len(found) && s.index.rows[found[n]].rule == rule {
+			n++
 		}
-		if len(out.rows) > 0 && out.reaches(rule, in.Action.Name, name) {
-			out.Evaluated = append(out.Evaluated, rule)
-			out.addFindings(rule, in, pending)
+		if out.reaches(rule, in.Action.Name, name) {
+			out.addRule(rule, s.index.rows, found[:n], in, pending)
 		}
+		found = found[n:]
 	}
 	in.Effect, in.Cache = own, nil
 	slices.SortFunc(out.Findings, func(a, b Finding) int {
@@ -68,11 +68,38 @@ func (s *Set) Evaluate(in *expr.Input, pending []string, out *Evaluation) {
 // reaches checks what the index has not. A rule that restricts reaches an action
 // in any letter case, and those who act for its targets. Others reach as written.
 func (e *Evaluation) reaches(rule *Entry, action, folded string) bool {
-	if !rule.Level.Restricts() {
+	if (!e.exact || !rule.caseless) && !rule.Level.Restricts() {
 		return e.asWritten(rule, action)
 	}
-	return (len(rule.actions) == 0 || slices.ContainsFunc(rule.actions, func(p string) bool { return star.Match(p, folded) })) &&
-		among(e.wideTargets, rule.targets)
+	return (rule.actions == nil || slices.ContainsFunc(rule.actions, func(p string) bool { return star.Match(p, folded) })) &&
+		(rule.targets == nil || among(e.wideTargets, rule.targets))
+}
+
+// addRule judges a rule by those of its rows that are in scope. What does not
+// depend on the effect is tested here, once.
+func (e *Evaluation) addRule(rule *Entry, rows []*row, found []int32, in *expr.Input, pending []string) {
+	deferred := len(pending) > 0 && slices.ContainsFunc(pending, func(arg string) bool { return rule.Reads("args", arg) })
+	applies := false
+	e.rows = e.rows[:0]
+	for _, at := range found {
+		m := match{row: rows[at], holds: expr.Result{True: true}}
+		if !m.filed || e.search.gaps {
+			m.holds = m.inScope(in.Action.Scope)
+		}
+		applies = applies || !m.holds.False()
+		if !m.holds.False() && !rule.ReadsEffect && !deferred {
+			m.holds, m.tested = m.holds.And(m.test(in)), true
+		}
+		if !m.holds.False() {
+			e.rows = append(e.rows, m)
+		}
+	}
+	if applies {
+		e.Evaluated = append(e.Evaluated, rule)
+	}
+	if len(e.rows) > 0 {
+		e.addFindings(rule, in, deferred)
+	}
 }
 
 func (e *Evaluation) asWritten(rule *Entry, action string) bool {
@@ -101,7 +128,7 @@ func (e *Evaluation) covers(rule *Entry, action string) bool {
 }
 
 // addFindings judges a rule on each effect, or on one if that makes no difference.
-func (e *Evaluation) addFindings(rule *Entry, in *expr.Input, pending []string) {
+func (e *Evaluation) addFindings(rule *Entry, in *expr.Input, deferred bool) {
 	effects, first := in.Effects, len(e.Findings)
 	if !rule.ReadsEffect {
 		effects = effects[:min(1, len(effects))]
@@ -110,7 +137,6 @@ func (e *Evaluation) addFindings(rule *Entry, in *expr.Input, pending []string) 
 		// Append grows a long slice by a quarter, and so allocates five times its size.
 		e.Findings = slices.Grow(e.Findings, max(first, len(effects)))
 	}
-	deferred := slices.ContainsFunc(pending, func(arg string) bool { return rule.Reads("args", arg) })
 	var onEffects scoped
 	for i := range effects {
 		in.Effect = &effects[i]

@@ -80,7 +80,7 @@ func (x *index) add(e *Entry) {
 	}
 	for i := range e.rows {
 		for _, place := range places {
-			place.add(int32(len(x.rows)), e.rows[i].scope, room)
+			e.rows[i].filed = place.add(int32(len(x.rows)), e.rows[i].scope, room)
 		}
 		x.rows = append(x.rows, &e.rows[i])
 	}
@@ -107,10 +107,11 @@ func (x *index) under(name string) *byTarget {
 	return x.patterns[key].at(name)
 }
 
-func (n *byScope) add(row int32, scope []dimension, room int) {
+// add reports whether the row is filed under every dimension of its scope.
+func (n *byScope) add(row int32, scope []dimension, room int) (whole bool) {
 	if len(scope) == 0 || len(scope[0].values) > room {
 		n.rows = append(n.rows, row)
-		return
+		return len(scope) == 0
 	}
 	d := scope[0]
 	at := slices.IndexFunc(n.branches, func(b branch) bool { return b.dimension == d.name })
@@ -119,6 +120,7 @@ func (n *byScope) add(row int32, scope []dimension, room int) {
 		n.branches = append(n.branches, branch{dimension: d.name})
 	}
 	for _, value := range d.values {
-		n.branches[at].values.at(value).add(row, scope[1:], room/len(d.values))
+		whole = n.branches[at].values.at(value).add(row, scope[1:], room/len(d.values))
 	}
+	return whole
 }

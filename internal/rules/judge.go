@@ -6,10 +6,11 @@ import (
 	"github.com/rungs/rungs/internal/expr"
 )
 
-// A match is a row, and how its scope stands to the action's.
+// A match is a row, and whether its scope holds and, once it is tested, its condition.
 type match struct {
 	*row
-	inScope expr.Result
+	holds  expr.Result
+	tested bool
 }
 
 // judge returns whether the rule fires on in.Effect.
@@ -19,7 +20,10 @@ func (e *Entry) judge(rows []match, in *expr.Input) (result scoped) {
 		return result
 	}
 	for _, r := range rows {
-		result.add(r.inScope.And(r.test(in)), int32(len(r.scope)))
+		if !r.tested {
+			r.holds = r.holds.And(r.test(in))
+		}
+		result.add(r.holds, int32(len(r.scope)))
 	}
 	// The kind comes last, so that a true row settles the others without it.
 	result.Result = kind.And(result.Result)
@@ -63,7 +67,7 @@ func (f *Finding) Try(in expr.Input) (bool, *expr.Doubt) {
 	var rows []match
 	for i := range f.Rule.rows {
 		if scope := f.Rule.rows[i].inScope(in.Action.Scope); !scope.False() {
-			rows = append(rows, match{&f.Rule.rows[i], scope})
+			rows = append(rows, match{row: &f.Rule.rows[i], holds: scope})
 		}
 	}
 	result := f.Rule.judge(rows, &in)

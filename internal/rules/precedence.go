@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/rungs/rungs/internal/expr"
 	"github.com/rungs/rungs/record"
@@ -13,18 +12,14 @@ import (
 // and names what the later one lost by.
 func precedence(a *Entry, aDimensions int32, b *Entry, bDimensions int32) (order int, lostBy string) {
 	switch {
-	case a.Level != b.Level:
-		return cmp.Compare(b.Level.strength(), a.Level.strength()), "severity"
+	case a.strength != b.strength:
+		return cmp.Compare(b.strength, a.strength), "severity"
 	case aDimensions != bDimensions:
 		return cmp.Compare(bDimensions, aDimensions), "scope"
 	case a.Adopted != b.Adopted:
 		return cmp.Compare(b.Adopted, a.Adopted), "age"
 	}
 	return cmp.Compare(a.ID, b.ID), "id"
-}
-
-func (l Level) strength() int {
-	return slices.Index([]Level{Allow, Informative, RequireApproval, HardBlock, AbsoluteBan}, l)
 }
 
 // Dominating returns the first rule that fired and was not lifted, or failing

@@ -10,10 +10,12 @@ import (
 type search struct {
 	// found lists the numbers of the rows, in order.
 	found []int32
+	// gaps means that it met a dimension which the action leaves out.
+	gaps bool
 }
 
 func (s *search) run(x *index, name string, targets []string, scope map[string]string) {
-	s.found = s.found[:0]
+	s.found, s.gaps = s.found[:0], false
 	s.byTarget(&x.anyAction, targets, scope)
 	s.byTarget(x.exact.find(name), targets, scope)
 	for _, c := range x.cuts {
@@ -63,6 +65,7 @@ func (s *search) byScope(n *byScope, scope map[string]string) {
 			continue
 		}
 		// A dimension that is left out is missing, and rules nothing out.
+		s.gaps = true
 		for _, next := range b.values.slots {
 			s.byScope(next.node, scope)
 		}

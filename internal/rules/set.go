@@ -30,12 +30,14 @@ type declaration struct{ action, kind string }
 // NewSet takes over the entries, each of which has at least one row.
 func NewSet(entries []*Entry, targets map[string]Target) *Set {
 	s := &Set{entries: entries, byID: make(map[string]*Entry, len(entries)), groups: groupsOf(targets), declared: map[string]declaration{}}
+	for _, entry := range entries {
+		entry.finish()
+	}
 	slices.SortFunc(s.entries, func(a, b *Entry) int {
 		order, _ := precedence(a, 0, b, 0)
 		return order
 	})
 	for _, entry := range s.entries {
-		entry.finish()
 		s.byID[entry.ID] = entry
 		s.index.add(entry)
 	}
