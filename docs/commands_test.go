@@ -16,7 +16,6 @@ import (
 var (
 	// A block that runs tests or benchmarks is one of them, and is not run from here.
 	runsTests = regexp.MustCompile(`\b(go test|make (test|bench))\b`)
-	saveAs    = regexp.MustCompile("Save this .*as `(.+)`:\\s*$")
 	// varying is what differs from one run to the next: ids, times and folders.
 	varying = regexp.MustCompile(`…|\b(rev|cns|evt)-[0-9a-f]+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|/home/me`)
 )
@@ -57,8 +56,9 @@ func scriptOf(page string) (script, shown string) {
 	for _, s := range snippets {
 		afterCommands := ran && strings.TrimSpace(s.lead) == ""
 		ran = s.language == "sh" && !runsTests.MatchString(s.text)
-		if file := saveAs.FindStringSubmatch(s.lead); file != nil {
-			script += fmt.Sprintf("cat >%s <<'END'\n%sEND\n", file[1], s.text)
+		if lead := saved.FindStringSubmatch(s.lead); lead != nil {
+			redirect := map[string]string{"Save": ">", "Add": ">>"}[lead[1]]
+			script += fmt.Sprintf("cat %s%s <<'END'\n%sEND\n", redirect, lead[2], s.text)
 		} else if ran {
 			script += s.text
 		} else if afterCommands && s.language == "text" {

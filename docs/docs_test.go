@@ -77,10 +77,13 @@ func allGo(t *testing.T) string {
 	return all.String()
 }
 
-// beside gives a snippet the example policies, to include or to test.
-func beside(t *testing.T, text string) fstest.MapFS {
+// saved matches the lead of a snippet that the reader saves as a file, or adds to one.
+var saved = regexp.MustCompile("(Save|Add) this .*(?:as|to the end of) `(.+)`:\\s*$")
+
+// examplePolicies are for a page's snippets to include or to test.
+func examplePolicies(t *testing.T) fstest.MapFS {
 	t.Helper()
-	files := fstest.MapFS{"snippet.yaml": {Data: []byte(text)}}
+	files := fstest.MapFS{}
 	names, _ := fs.Glob(root, "examples/policies/*.yaml")
 	for _, name := range names {
 		files[path.Base(name)] = &fstest.MapFile{Data: []byte(read(t, name))}
@@ -88,23 +91,39 @@ func beside(t *testing.T, text string) fstest.MapFS {
 	return files
 }
 
+// write puts a snippet among the files, as its lead says, and returns the file.
+func (s snippet) write(files fstest.MapFS) (name, text string) {
+	name, text = "snippet.yaml", s.text
+	if lead := saved.FindStringSubmatch(s.lead); lead != nil {
+		name = lead[2]
+		if lead[1] == "Add" {
+			text = string(files[name].Data) + text
+		}
+	}
+	files[name] = &fstest.MapFile{Data: []byte(text)}
+	return name, text
+}
+
 func TestSnippets(t *testing.T) {
 	code := allGo(t)
 	for _, page := range pages(t) {
 		snippets, _ := split(read(t, page))
+		files := examplePolicies(t)
 		for _, s := range snippets {
+			name, text := s.write(files)
 			t.Run(path.Base(page)+"/"+s.language, func(t *testing.T) {
 				switch {
-				case s.language == "go" && !strings.Contains(code, squeeze(s.text)):
-					t.Errorf("no Go file has this:\n%s", s.text)
-				case s.language == "yaml" && strings.Contains(s.text, "cases:"):
-					laddertest.Test(t, beside(t, s.text), "snippet.yaml")
+				case path.Ext(name) == ".go": // TestCommands builds it
+				case s.language == "go" && !strings.Contains(code, squeeze(text)):
+					t.Errorf("no Go file has this:\n%s", text)
+				case s.language == "yaml" && strings.Contains(text, "cases:"):
+					laddertest.Test(t, files, name)
 				case s.language == "yaml":
-					if _, err := policy.Load(beside(t, s.text), "snippet.yaml"); err != nil {
+					if _, err := policy.Load(files, name); err != nil {
 						t.Error(err)
 					}
 				case s.language == "":
-					t.Errorf("this names no language, so nothing checks it:\n%s", s.text)
+					t.Errorf("this names no language, so nothing checks it:\n%s", text)
 				}
 			})
 		}
