@@ -30,6 +30,9 @@ func TestImportsPointDownTheArchitecturesTable(t *testing.T) {
 	}
 	for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
 		names := strings.Fields(line)
+		if rowOf(names[0]) == 0 && len(names) > 1 {
+			t.Errorf("the table leaves out %s", names[0])
+		}
 		for _, imported := range names[1:] {
 			if to := rowOf(imported); to != 0 && to < rowOf(names[0]) {
 				t.Errorf("%s imports %s, which is above it", names[0], imported)

@@ -90,7 +90,7 @@ func Example_rung4Fallback() {
 		decision = must(engine.Decide(ctx, deploy))
 		fmt.Println(decision.Verdict, decision.Next, decision.Rung)
 	}
-	check(engine.Answer(ctx, decision.Review, ladder.Answer{By: lead, Approve: true}))
+	check(engine.Answer(ctx, decision.Review, ladder.Answer{By: lead, Approve: true, Reach: ladder.ReachSimilar}))
 	decision = must(engine.Decide(ctx, deploy))
 	fmt.Println(decision.Verdict, decision.Flags)
 

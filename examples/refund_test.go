@@ -2,6 +2,9 @@ package examples_test
 
 import (
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
 	"fmt"
 	"os"
 
@@ -13,7 +16,7 @@ import (
 // A refund goes from refusal, through a lead's approval, to a tool that checks
 // the signature for itself.
 func Example_refund() {
-	key, digestKey := newSigningKey(), []byte("in real use, 32 random bytes")
+	key, digestKey := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)), []byte("in real use, 32 random bytes")
 	engine := must(ladder.New(must(ladder.Load(os.DirFS("policies"), "shop.yaml")),
 		ladder.WithStore(store.NewMemory()), // in real use, sqlstore
 		ladder.WithSigner(key),

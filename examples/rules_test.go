@@ -67,7 +67,7 @@ func Example_missingContext() {
 	fmt.Println(must(engine.Resolve(ctx, trade(5000, nil), fetch)).Verdict)
 	// Output:
 	// [{facts.client string [retail pro] cap}]
-	// a value is missing: Retail trades in the EU stop at 1000. The rule cap cannot be judged: it lacks facts.client (a string, one of retail, pro).
+	// a value is missing: The rule cap could not be checked: it lacks facts.client (a string, one of retail, pro).
 	// allowed
 	// fetching facts.client
 	// allowed

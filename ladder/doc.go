@@ -1,14 +1,10 @@
 // Package ladder decides whether an action may run.
 //
-// A newcomer needs five names: [Load], [New], [Action], [Engine.Decide] and
-// [Decision].
+// A newcomer needs four names: [Load], [New], [Action] and [Engine.Do].
 //
 //	policy, err := ladder.Load(fsys, "shop.yaml")
 //	engine, err := ladder.New(policy)
-//	decision, err := engine.Decide(ctx, action)
-//	if decision.Proceed() {
-//		// Run it with decision.Args, then call engine.Report.
-//	}
+//	result, err := engine.Do(ctx, action, refund) // calls refund only if the action may run
 //
 // One decision joins rules, a pipeline of guards, and a ladder for what no rule
 // settles: a classifier, the agent's own declaration, and a fallback. Every
@@ -19,17 +15,24 @@
 //
 // # Other ways to ask
 //
-// [Engine.Check] never asks the agent, and turns what is missing into an error.
-// [Engine.Resolve] fetches what is missing. [Engine.Preview] changes nothing.
+// [Guard] puts a typed function behind Do. Where the action runs elsewhere, call
+// [Engine.Decide] before it and [Engine.Report] after it. [Engine.Check] is for
+// callers that cannot be asked questions. [Engine.Preview] changes nothing, and
+// [Engine.Menu] says which actions are worth offering.
+//
+// # What the engine is given
+//
+// [WithStore] makes its state last, [WithFact] lets it fetch what rules read, and
+// [WithListener] tells you what it did. [Needs] lists what a policy calls for.
 //
 // # People
 //
-// A held action opens a review. [Engine.Reviews] lists them and [Engine.Answer]
-// settles one; the agent then tries again. [Engine.Override] lifts a rule for
-// a while.
+// A held action opens a review. [Engine.Inbox] lists them, [Engine.Answer] settles
+// one, and [Engine.Await] waits for that; the agent then tries again.
+// [Engine.Override] lifts a rule for a while.
 //
 // # Afterwards
 //
-// [Engine.Report] says how an action ended. [Engine.Records] lists what was
-// decided, and package record verifies and explains it.
+// [Engine.Records] lists what was decided, and [Engine.Checkpoint] signs the
+// journal as a whole. Package record verifies and explains both.
 package ladder

@@ -1,6 +1,7 @@
-package examples_test
+package record_test
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -23,19 +24,36 @@ policies:
       - {id: small-refunds, statement: Support may refund up to 200., rationale: A review would cost more., severity: allow, when: args.amount <= 200}
 `
 
-var smallRefund = ladder.Action{Principal: agent, Name: "refund", Args: map[string]any{"amount": 80}}
+var (
+	ctx         = context.Background()
+	smallRefund = ladder.Action{Principal: ladder.Principal{ID: "agent-7"}, Name: "refund", Args: map[string]any{"amount": 80}}
+)
+
+// must stands in for a real program's handling of errors.
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func newEngine(policy string, options ...ladder.Option) *ladder.Engine {
+	return must(ladder.New(must(ladder.Parse([]byte(policy))), options...))
+}
 
 func newSigningKey() *ecdsa.PrivateKey { return must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)) }
 
 // A tool runs a call only with a signed verdict for that very call, once.
-func Example_verifyACall() {
+func ExampleVerifier_Verify() {
 	key := newSigningKey()
 	engine := newEngine(smallRefunds, ladder.WithSigner(key))
 	token := must(engine.Decide(ctx, smallRefund)).SignedVerdict
 
 	jwks := must(record.JWKS(key.Public()))
 	verifier, err := record.NewVerifier(jwks, record.WithIssuer("shop"))
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, amount := range []int{8000, 80, 80} {
 		err := verifier.Verify(ctx, token, record.Action{
 			Principal: record.Principal{ID: "agent-7"},
@@ -51,7 +69,7 @@ func Example_verifyACall() {
 }
 
 // An auditor checks a stored record, however old, and reads it as prose.
-func Example_auditARecord() {
+func ExampleVerifier_VerifyRecord() {
 	key, clock := newSigningKey(), laddertest.NewClock(time.Date(2027, 1, 15, 12, 0, 0, 0, time.UTC))
 	engine := newEngine(smallRefunds, ladder.WithSigner(key), ladder.WithClock(clock))
 	id := must(engine.Decide(ctx, smallRefund)).ID
@@ -62,7 +80,9 @@ func Example_auditARecord() {
 		log.Fatal(err)
 	}
 	prose, err := record.Explain(sealed)
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Print(strings.NewReplacer(id, "cns-…", engine.Policy().Version(), "pv-…").Replace(prose))
 
 	_, err = verifier.VerifyRecord(record.Sealed(strings.Replace(string(sealed), "agent-7", "agent-8", 1)))
@@ -87,7 +107,7 @@ func Example_auditARecord() {
 }
 
 // Verifiers learn a new key before the engine starts to sign with it.
-func Example_rotateKeys() {
+func ExampleVerifier_SetKeys() {
 	oldKey, newKey := newSigningKey(), newSigningKey()
 	verifier := must(record.NewVerifier(must(record.JWKS(oldKey.Public()))))
 	token := must(newEngine(smallRefunds, ladder.WithSigner(newKey)).Decide(ctx, smallRefund)).SignedVerdict
@@ -104,4 +124,20 @@ func Example_rotateKeys() {
 	// Output:
 	// true
 	// <nil>
+}
+
+// A customer checks that their record is in the journal, without seeing any other.
+func ExampleVerifier_VerifyInclusion() {
+	key := newSigningKey()
+	engine := newEngine(smallRefunds, ladder.WithSigner(key))
+	mine, other := must(engine.Decide(ctx, smallRefund)), must(engine.Decide(ctx, smallRefund))
+	checkpoint := must(engine.Checkpoint(ctx))
+	proof := must(engine.ProveInclusion(ctx, mine.ID, checkpoint))
+
+	verifier := must(record.NewVerifier(must(record.JWKS(key.Public()))))
+	fmt.Println(verifier.VerifyInclusion(checkpoint, mine.Record, proof))
+	fmt.Println(errors.Is(verifier.VerifyInclusion(checkpoint, other.Record, proof), record.ErrProof))
+	// Output:
+	// <nil>
+	// true
 }
