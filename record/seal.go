@@ -2,7 +2,6 @@ package record
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -86,7 +85,7 @@ func (w *writer) addHash() (start, end int) {
 	sum := sha256.Sum256(w.buf)
 	w.buf = append(w.buf[:len(w.buf)-1], `,"`+hashKey+`":"`...)
 	start = len(w.buf)
-	w.buf = append(hex.AppendEncode(append(w.buf, hashPrefix...), sum[:]), '"')
+	w.buf = append(jsonvalue.AppendHex(append(w.buf, hashPrefix...), sum[:]), '"')
 	return start, len(w.buf) - 1
 }
 

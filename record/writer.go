@@ -1,13 +1,13 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
 )
@@ -17,6 +17,10 @@ import (
 type writer struct {
 	buf []byte
 	err error
+	// second is the last time that was written, less its fraction, and clock is
+	// that time's text without its zone.
+	second int64
+	clock  []byte
 }
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
@@ -66,16 +70,20 @@ func (w *writer) flag(key string, set bool) {
 	}
 }
 
+// time writes what time.Time.MarshalText does. It works the calendar out once a second.
 func (w *writer) time(key string, t time.Time) {
-	w.raw(key)
-	w.raw(`"`)
-	text, err := t.UTC().AppendText(w.buf)
-	if err != nil {
-		w.err = err
-		return
+	if t.Unix() != w.second || len(w.clock) == 0 {
+		text, err := time.Unix(t.Unix(), 0).UTC().AppendText(w.clock[:0])
+		w.second, w.clock = t.Unix(), bytes.TrimSuffix(text, []byte("Z"))
+		w.err = cmp.Or(err, w.err)
 	}
-	w.buf = text
-	w.raw(`"`)
+	buf := append(append(append(w.buf, key...), '"'), w.clock...)
+	if nanos := t.Nanosecond(); nanos > 0 {
+		point := len(buf)
+		buf = bytes.TrimRight(strconv.AppendInt(buf, int64(1e9+nanos), 10), "0")
+		buf[point] = '.'
+	}
+	w.buf = append(buf, `Z"`...)
 }
 
 func (w *writer) texts(key string, texts []string) {
@@ -117,22 +125,18 @@ func writeListIfAny[T any](w *writer, key string, items []T, write func(*writer,
 func writeWord[T ~string](w *writer, word T) { w.text("", string(word)) }
 
 func writeMap[V any](w *writer, key string, m map[string]V, write func(*writer, V)) {
-	var room [8]string
-	names := slices.Grow(room[:0], len(m))
-	for name := range m {
-		if !utf8.ValidString(name) {
-			writeMap(w, key, withValidKeys(m), write)
-			return
-		}
-		names = append(names, name)
+	var room [8]jsonvalue.Member[V]
+	members := jsonvalue.Members(room[:], m)
+	if slices.ContainsFunc(members, func(m jsonvalue.Member[V]) bool { return !jsonvalue.IsPlain(m.Key) }) {
+		members = jsonvalue.Members(room[:], withValidKeys(m))
+		slices.SortFunc(members, func(a, b jsonvalue.Member[V]) int { return compareUTF16(a.Key, b.Key) })
 	}
-	slices.SortFunc(names, compareUTF16)
 	w.raw(key)
 	start := len(w.buf)
-	for _, name := range names {
-		w.text(",", name)
+	for _, member := range members {
+		w.text(",", member.Key)
 		w.raw(":")
-		write(w, m[name])
+		write(w, member.Value)
 	}
 	w.end(start)
 }

@@ -5,11 +5,9 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -69,7 +67,7 @@ func (h *Hasher) Release() {
 // AppendSum appends the sum of all that was added so far, as 64 hex digits.
 func (h *Hasher) AppendSum(dst []byte) []byte {
 	h.flush()
-	return hex.AppendEncode(dst, h.hash.Sum(h.pending))
+	return AppendHex(dst, h.hash.Sum(h.pending))
 }
 
 func (h *Hasher) flush() {
@@ -77,12 +75,16 @@ func (h *Hasher) flush() {
 	h.pending = h.pending[:0]
 }
 
-func (h *Hasher) begin(tag byte, length int) {
-	if length < 10 { // as most are, and strconv would cost more than the hashing
-		h.pending = append(h.pending, tag, '0'+byte(length), ':')
-	} else {
-		h.pending = append(strconv.AppendInt(append(h.pending, tag), int64(length), 10), ':')
+func (h *Hasher) begin(tag byte, length int) { h.pending = appendHeader(h.pending, tag, length) }
+
+func appendHeader(dst []byte, tag byte, length int) []byte {
+	switch { // most are short, and strconv would cost more than the hashing
+	case length < 10:
+		return append(dst, tag, '0'+byte(length), ':')
+	case length < 100:
+		return append(dst, tag, '0'+byte(length/10), '0'+byte(length%10), ':')
 	}
+	return append(strconv.AppendInt(append(dst, tag), int64(length), 10), ':')
 }
 
 // List starts a list whose items are the next n values.
@@ -141,15 +143,10 @@ func hashList[V any](h *Hasher, list []V, add func(*Hasher, V)) {
 }
 
 func hashMap[V any](h *Hasher, m map[string]V, add func(*Hasher, V)) {
-	var room [16]string
-	keys := slices.Grow(room[:0], len(m))
-	for key := range m {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
+	var room [8]Member[V]
 	h.begin('m', len(m))
-	for _, key := range keys {
-		h.String(key)
-		add(h, m[key])
+	for _, member := range Members(room[:], m) {
+		h.String(member.Key)
+		add(h, member.Value)
 	}
 }

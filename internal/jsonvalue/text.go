@@ -14,7 +14,7 @@ import (
 // U+FFFD, as in encoding/json.
 func AppendString(dst []byte, s string) []byte {
 	dst = append(dst, '"')
-	if isPlain(s) {
+	if IsPlain(s) {
 		return append(append(dst, s...), '"')
 	}
 	for _, r := range s {
@@ -27,9 +27,9 @@ func AppendString(dst []byte, s string) []byte {
 	return append(dst, '"')
 }
 
-// isPlain reports whether s is ASCII that needs no escape, as most of a record
+// IsPlain reports whether s is ASCII that needs no escape, as most of a record
 // is. It takes eight bytes at a time, and the last eight may overlap.
-func isPlain(s string) bool {
+func IsPlain(s string) bool {
 	switch n := len(s); {
 	case n == 0:
 		return true

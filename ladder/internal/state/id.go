@@ -2,9 +2,10 @@ package state
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"math/rand/v2"
 	"time"
+
+	"github.com/rungs/rungs/internal/jsonvalue"
 )
 
 // NewID returns the prefix and 32 hex digits: 48 bits of time, which keep a
@@ -16,5 +17,5 @@ func AppendID(dst []byte, prefix string, now time.Time) []byte {
 	var bits [16]byte
 	binary.BigEndian.PutUint64(bits[:8], uint64(now.UnixMilli())<<16|uint64(rand.Uint32()>>16))
 	binary.BigEndian.PutUint64(bits[8:], rand.Uint64())
-	return hex.AppendEncode(append(dst, prefix...), bits[:])
+	return jsonvalue.AppendHex(append(dst, prefix...), bits[:])
 }
