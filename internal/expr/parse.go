@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+	"unique"
 
 	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
@@ -101,7 +102,10 @@ func (c *converter) node(e ast.Expr) *node {
 	switch e.Kind() {
 	case ast.LiteralKind:
 		n.literal = literal
-		if literal == nil {
+		if text, ok := literal.(string); ok {
+			// Rules that share a text then share its bytes, which stay in the processor's cache.
+			n.literal = unique.Make(text).Value()
+		} else if literal == nil {
 			n.literal, n.unsigned = fromCEL(e.AsLiteral()), e.AsLiteral().Type() == types.UintType
 		}
 	case ast.IdentKind:

@@ -12,27 +12,36 @@ import (
 // An Entry is a compiled rule, with the settings that it inherits filled in.
 // It must not be changed.
 type Entry struct {
-	ID string
+	// What every evaluation reads comes first, so that it shares lines of the processor's cache.
+	ID    string
+	Level Level
+	// ReadsEffect means that the rule is judged on each effect, for its kinds or
+	// for a condition that reads effect, kind or resource.
+	ReadsEffect bool
+	Derogable   bool
+	// caseless means that its actions as written match what the folded ones do.
+	caseless bool
+	// filed means that the index matches its actions and targets, in any letter case.
+	filed    bool
+	strength int32
+	// ValuePaths is Paths less what the conditions only test for presence.
+	ValuePaths        []*expr.Path
+	Kinds             []string
+	Assess, Statement string
+
 	// Version is a hash of the rule's content.
 	Version string
 	// Meaning is a hash of the content less its wording: the statement, the
 	// rationale and the date of adoption.
-	Meaning                 string
-	Policy                  string
-	Statement, Rationale    string
-	Level                   Level
-	Role, Assess            string
-	Fallback, Adopted       string
-	Ask                     Ask
-	Derogable               bool
-	DeclarationsDecide      bool
-	Actions, Targets, Kinds []string
-	// ReadsEffect means that the rule is judged on each effect, for its kinds or
-	// for a condition that reads effect, kind or resource.
-	ReadsEffect bool
-	// Paths lists what the rule's conditions read. ValuePaths leaves out what
-	// they only test for presence.
-	Paths, ValuePaths []*expr.Path
+	Meaning            string
+	Policy, Rationale  string
+	Role               string
+	Fallback, Adopted  string
+	Ask                Ask
+	DeclarationsDecide bool
+	Actions, Targets   []string
+	// Paths lists what the rule's conditions read.
+	Paths []*expr.Path
 
 	rows []row
 	// written is Actions, and sortedTargets is Targets, in the forms that are quick to search.
@@ -40,9 +49,6 @@ type Entry struct {
 	sortedTargets []string
 	// actions, which are folded, and targets are nil where the index matches them.
 	actions, targets []string
-	// caseless means that its actions as written match what the folded ones do.
-	caseless bool
-	strength int
 }
 
 type row struct {
@@ -99,7 +105,9 @@ func (e *Entry) finish() {
 		e.actions = append(e.actions, star.Fold(name))
 	}
 	e.caseless = e.Level.Restricts() || slices.Equal(e.actions, e.Actions)
-	e.strength = slices.Index([]Level{Allow, Informative, RequireApproval, HardBlock, AbsoluteBan}, e.Level)
+	levels := []Level{Allow, Informative, RequireApproval, HardBlock, AbsoluteBan}
+	e.strength = int32(slices.Index(levels, e.Level))
+	e.Level = levels[e.strength] // the constant compares without a read of its text
 	e.ReadsEffect = len(e.Kinds) > 0 || e.Reads("effect", "") || e.Reads("kind", "") || e.Reads("resource", "")
 	e.Paths, e.ValuePaths = sorted(e.Paths), sorted(e.ValuePaths)
 }

@@ -71,18 +71,18 @@ func (e *Evaluation) reaches(rule *Entry, action, folded string) bool {
 	if (!e.exact || !rule.caseless) && !rule.Level.Restricts() {
 		return e.asWritten(rule, action)
 	}
-	return (rule.actions == nil || slices.ContainsFunc(rule.actions, func(p string) bool { return star.Match(p, folded) })) &&
+	return rule.filed || (rule.actions == nil || slices.ContainsFunc(rule.actions, func(p string) bool { return star.Match(p, folded) })) &&
 		(rule.targets == nil || among(e.wideTargets, rule.targets))
 }
 
 // addRule judges a rule by those of its rows that are in scope. What does not
 // depend on the effect is tested here, once.
-func (e *Evaluation) addRule(rule *Entry, rows []*row, found []int32, in *expr.Input, pending []string) {
+func (e *Evaluation) addRule(rule *Entry, rows []row, found []int32, in *expr.Input, pending []string) {
 	deferred := len(pending) > 0 && slices.ContainsFunc(pending, func(arg string) bool { return rule.Reads("args", arg) })
 	applies := false
 	e.rows = e.rows[:0]
 	for _, at := range found {
-		m := match{row: rows[at], holds: expr.Result{True: true}}
+		m := match{row: &rows[at], holds: expr.Result{True: true}}
 		if !m.filed || e.search.gaps {
 			m.holds = m.inScope(in.Action.Scope)
 		}

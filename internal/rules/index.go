@@ -12,7 +12,7 @@ import (
 // than apply, and never fewer.
 type index struct {
 	// rows are numbered in the order of their rules.
-	rows      []*row
+	rows      []row
 	anyAction byTarget
 	exact     table[byTarget]
 	// patterns are filed under the text before the first star or after the
@@ -78,11 +78,12 @@ func (x *index) add(e *Entry) {
 			places = append(places, &action.everyone)
 		}
 	}
+	e.filed = e.actions == nil && e.targets == nil
 	for i := range e.rows {
 		for _, place := range places {
 			e.rows[i].filed = place.add(int32(len(x.rows)), e.rows[i].scope, room)
 		}
-		x.rows = append(x.rows, &e.rows[i])
+		x.rows = append(x.rows, e.rows[i])
 	}
 }
 
