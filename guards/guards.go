@@ -52,7 +52,7 @@ func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome,
 	return standalone.Decide(ctx, action, s.plans != nil, func(in *expr.Input) record.Outcome {
 		plan := s.plans.Plan(in.Action, nil)
 		var run pipeline.Run
-		if refusal := runGuards(&run, plan, in); refusal != nil {
+		if refusal := s.runGuards(&run, plan, in); refusal != nil {
 			return standalone.Blocked(refusal.Phase, refusal.Name, refusal.Reason, refusal.Missing...)
 		}
 		outcome := s.outcome(&run, plan.Default, in.Action.Name)
@@ -62,10 +62,10 @@ func (s *Set) Decide(ctx context.Context, action record.Action) (record.Outcome,
 }
 
 // runGuards returns the first refusal, or nil.
-func runGuards(run *pipeline.Run, plan *pipeline.Plan, in *expr.Input) *pipeline.Objection {
+func (s *Set) runGuards(run *pipeline.Run, plan *pipeline.Plan, in *expr.Input) *pipeline.Objection {
 	in.ArgShapes, in.Effect.Kind = plan.Shapes, plan.Kind
 	run.Begin(plan, in, nil, false)
-	if misfits := plan.Misfits(in.Action.Args); len(misfits) > 0 {
+	if misfits := s.plans.Misfits(plan, in.Action, false); len(misfits) > 0 {
 		if refusal := run.Object("shape", pipeline.Objection{Reason: strings.Join(misfits, " ")}); refusal != nil {
 			return refusal
 		}

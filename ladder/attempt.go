@@ -37,6 +37,8 @@ type request struct {
 	can    Abilities
 	now    time.Time
 	given  Action
+	// simple spares a second look at arguments that are flat and in lower case.
+	simple bool
 	host   hostCalls
 	turn   state.Turn
 }

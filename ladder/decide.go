@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
 	"github.com/rungs/rungs/ladder/store"
@@ -136,11 +137,15 @@ func (a *attempt) decide(action *Action, d *Decision) (err error) {
 	if err := a.ctx.Err(); err != nil {
 		return err
 	}
-	if err := a.given.Borrow(action); err != nil {
-		return err
-	}
+	a.simple, err = a.given.Borrow(action)
 	// The verdict binds these arguments, whatever becomes of the caller's.
-	if a.mode != previewing {
+	switch {
+	case err != nil:
+		return err
+	case a.mode == previewing:
+	case a.simple:
+		a.given.Args = maps.Clone(a.given.Args)
+	default:
 		a.given.Args = jsonvalue.Clone(a.given.Args)
 	}
 	a.now = a.engine.clock.Now()

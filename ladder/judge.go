@@ -69,7 +69,7 @@ func refusalByRules(a *attempt, ruling *rules.Ruling) *outcome.Refusal {
 	case rules.GoOn:
 		return nil
 	case rules.Uncovered:
-		return &outcome.Refusal{Reason: "No rule allows " + describe(a, ruling.Uncovered) + "." + nearest(a, ruling.Uncovered)}
+		return &outcome.Refusal{Reason: notAllowed(a, ruling.Uncovered)}
 	}
 	first := ruling.By[0]
 	refusal := &outcome.Refusal{Rule: first.Rule.ID, Reason: first.Rule.Statement}
@@ -110,24 +110,18 @@ func describe(a *attempt, effect int) string {
 	}
 }
 
-// nearest cites the allow rules that apply to an effect but for their conditions.
-func nearest(a *attempt, effect int) (cited string) {
-	const most = 3
-	kind, count := a.effects[effect].Kind, 0
+// notAllowed says that no rule covers an effect, and cites up to three allow
+// rules that apply to it but for their conditions.
+func notAllowed(a *attempt, effect int) string {
+	var room [256]byte
+	text := append(append(append(room[:0], "No rule allows "...), describe(a, effect)...), '.')
+	lead, left := " What is allowed: ", 3
 	for _, rule := range a.enforced.Evaluated {
-		if rule.Level != rules.Allow || len(rule.Kinds) > 0 && !slices.Contains(rule.Kinds, kind) {
-			continue
-		}
-		if count == 0 {
-			cited = " What is allowed:"
-		}
-		cited += " " + rule.Statement
-		count++
-		if count == most {
-			break
+		if left > 0 && rule.Level == rules.Allow && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, a.effects[effect].Kind)) {
+			text, lead, left = append(append(text, lead...), rule.Statement...), " ", left-1
 		}
 	}
-	return cited
+	return string(text)
 }
 
 // would is the strongest outcome of the monitored guards and rules.

@@ -18,7 +18,7 @@ import (
 func (e *Engine) Menu(ctx context.Context, caller Action, names ...string) (may []string, err error) {
 	defer recoverInto(&err)
 	var action Action
-	if err := action.Borrow(&Action{Name: "menu", Principal: caller.Principal, Session: caller.Session, Scope: caller.Scope}); err != nil {
+	if _, err := action.Borrow(&Action{Name: "menu", Principal: caller.Principal, Session: caller.Session, Scope: caller.Scope}); err != nil {
 		return nil, err
 	}
 	z := e.zone.Load()
@@ -37,7 +37,8 @@ func (e *Engine) Menu(ctx context.Context, caller Action, names ...string) (may 
 		}
 		guards.Begin(plan, &in, nil, true)
 		z.Enforced.Evaluate(&in, nil, &evaluation)
-		if !guards.Excludes(knownToMenu) && !evaluation.Excludes(&in, byDefault, knownToMenu) {
+		kindless := plan.Kind == "" && e.observer == nil && e.classifier == nil
+		if !guards.Excludes(knownToMenu) && !evaluation.Excludes(&in, byDefault, kindless, knownToMenu) {
 			may = append(may, action.Name)
 		}
 	}

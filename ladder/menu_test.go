@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rungs/rungs/ladder"
+	"github.com/rungs/rungs/ladder/classify"
 )
 
 func TestMenuHidesOnlyWhatCanNeverRun(t *testing.T) {
@@ -53,5 +54,21 @@ policies:
 	}
 	if _, err := engine.Menu(t.Context(), ladder.Action{}, "audit"); err == nil {
 		t.Error("a menu for nobody gave no error")
+	}
+}
+
+func TestMenuOffersAnActionWithNoKindOnlyIfItCanGainOne(t *testing.T) {
+	const policy = "{zone: z, actions: {get: {kind: read}}, policies: [{id: p, rules: [{id: r, statement: S., severity: allow, kinds: [read]}]}]}"
+	for _, tc := range []struct {
+		options []ladder.Option
+		want    []string
+	}{
+		{nil, []string{"get"}},
+		{[]ladder.Option{ladder.WithClassifier(classify.New())}, []string{"get", "list"}},
+	} {
+		got, err := newEngine(t, policy, tc.options...).Menu(t.Context(), ladder.Action{Principal: lead}, "get", "list")
+		if diff := cmp.Diff(tc.want, got); err != nil || diff != "" {
+			t.Errorf("%v\n%s", err, diff)
+		}
 	}
 }

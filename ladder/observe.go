@@ -41,7 +41,7 @@ func ownEffect(plan *pipeline.Plan, in *expr.Input, redactor *redact.Redactor) (
 
 // checkShape checks args and scope, and then the facts, which the Observer adds to.
 func checkShape(a *attempt, _ pipeline.Phase) *outcome.Refusal {
-	if refusal := a.misfit(append(a.plan.Misfits(a.action.Args), a.scope.misfits...)); refusal != nil {
+	if refusal := a.misfit(append(a.zone.Guards.Misfits(a.plan, &a.action, a.simple), a.scope.misfits...)); refusal != nil {
 		return refusal
 	}
 	return observe(a)

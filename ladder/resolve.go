@@ -95,7 +95,7 @@ func (r *resolver) fetchMissing(a *attempt, refusal *outcome.Refusal) (progress 
 		progress = value != nil && fill(&action, keys, value) || progress
 	}
 	if progress {
-		r.given, a.given = cmp.Or(r.given, new(a.given)), action
+		r.given, a.given, a.simple = cmp.Or(r.given, new(a.given)), action, false
 		// The host's other functions were asked about another action.
 		maps.DeleteFunc(a.host.results, func(call hostCall, _ hostResult) bool { return call.kind != "fact" })
 	}

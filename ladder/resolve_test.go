@@ -3,6 +3,7 @@ package ladder_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -68,5 +69,15 @@ func TestResolveSatisfiesNoForm(t *testing.T) {
 	d, err := engine.Resolve(t.Context(), pay, func(context.Context, ladder.Need) (any, error) { return "XX00", nil })
 	if err != nil || d.Proceed() || d.Rule != "form" {
 		t.Errorf("Resolve = %s by %q, %v", d.Next, d.Rule, err)
+	}
+}
+
+func TestResolveRefusesALookAlikeKeyInWhatItFetched(t *testing.T) {
+	engine := newEngine(t, "{zone: z, default: allow, actions: {pay: {guards: [{require: args.order.total < 10}]}}}")
+	d, err := engine.Resolve(t.Context(), action("pay", nil), func(context.Context, ladder.Need) (any, error) {
+		return object{"total": 1, "Total": 99}, nil
+	})
+	if err != nil || d.Proceed() || !strings.Contains(d.Reason, "letter case") {
+		t.Errorf("Resolve = %s (%s), %v", d.Next, d.Reason, err)
 	}
 }

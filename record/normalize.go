@@ -39,7 +39,7 @@ var (
 // Normalized returns a copy of the action that is made of JSON values and
 // shares nothing with it, or a *MalformedError. Empty maps become nil.
 func (a *Action) Normalized() (out Action, err error) {
-	if err := out.Borrow(a); err != nil {
+	if _, err := out.Borrow(a); err != nil {
 		return Action{}, err
 	}
 	out.SetBy, out.Scope = maps.Clone(out.SetBy), maps.Clone(out.Scope)
@@ -51,24 +51,27 @@ func (a *Action) Normalized() (out Action, err error) {
 }
 
 // Borrow sets a to from, as Normalized would, for a reader who neither changes
-// nor keeps it: the two share all that needs no converting.
-func (a *Action) Borrow(from *Action) error {
+// nor keeps it: the two share all that needs no converting. It reports whether
+// the arguments are simple: none is a list or a map, and their names are in lower case.
+func (a *Action) Borrow(from *Action) (simple bool, err error) {
 	switch {
 	case from == nil:
-		return &MalformedError{"", errMissing}
+		return false, &MalformedError{"", errMissing}
 	case from.Name == "":
-		return &MalformedError{"name", errMissing}
+		return false, &MalformedError{"name", errMissing}
 	case from.Playbook != "" && from.Session == "":
-		return &MalformedError{"session", errNoSession}
+		return false, &MalformedError{"session", errNoSession}
 	case len(from.Reply) > maxReply:
-		return &MalformedError{"reply", errLongReply}
+		return false, &MalformedError{"reply", errLongReply}
 	}
 	*a = *from
 	var c copier
 	c.count("", len(a.ID)+len(a.Session)+len(a.Agent)+len(a.Name)+len(a.Description)+
 		len(a.Resource)+len(a.Playbook)+len(a.Cwd)+len(a.Reply)+len(a.ConfirmedBy))
 	c.principal(&a.Principal, 0)
+	c.meter.Simple = true
 	a.Args = c.object("args", a.Args)
+	simple, c.meter.Simple = c.meter.Simple, false
 	a.SetBy = countWords(&c, "set_by", a.SetBy)
 	a.Scope = countWords(&c, "scope", a.Scope)
 	a.Facts = c.object("facts", a.Facts)
@@ -77,9 +80,9 @@ func (a *Action) Borrow(from *Action) error {
 		c.sources(a.SetBy)
 	}
 	if c.err != nil {
-		return c.err
+		return false, c.err
 	}
-	return nil
+	return simple, nil
 }
 
 // A copier normalises the parts of one action under one size limit. After its

@@ -10,6 +10,8 @@ import (
 	"io"
 	"maps"
 	"slices"
+
+	"github.com/rungs/rungs/internal/star"
 )
 
 // The limits of an action.
@@ -26,7 +28,11 @@ var (
 
 // A Meter adds up the size of values, roughly as JSON without escapes, so that
 // several can share one limit.
-type Meter struct{ size int }
+type Meter struct {
+	size int
+	// Simple stays set while maps hold no list or map, and their keys are in lower case.
+	Simple bool
+}
 
 // Add counts n bytes.
 func (m *Meter) Add(n int) error {
@@ -68,8 +74,10 @@ func (m *Meter) value(v any, depth int) (_ any, changed bool, err error) {
 		}
 		return v, false, m.Add(len(t))
 	case map[string]any:
+		m.Simple = false
 		return m.object(t, depth+1)
 	case []any:
+		m.Simple = false
 		return m.list(t, depth+1)
 	case []string:
 		v = anyList(t)
@@ -129,6 +137,7 @@ func (m *Meter) object(v map[string]any, depth int) (out map[string]any, changed
 	}
 	for key, item := range v {
 		m.size += len(key) + 4
+		m.Simple = m.Simple && star.Fold(key) == key
 		item, differs, err := m.value(item, depth)
 		if err != nil {
 			return nil, false, err

@@ -35,24 +35,17 @@ type Plan struct {
 	steps       []*Step
 	// closed is why step_open refuses.
 	closed string
-	// closedArgs refuses undeclared arguments, and misspelt is why a look-alike one is refused.
+	// closedArgs refuses undeclared arguments.
 	closedArgs bool
-	misspelt   string
 }
 
 // Plan returns the guards of an action, given the tasks of its playbook that
 // its session has done.
 func (s *Set) Plan(a *record.Action, done []string) *Plan {
-	p := s.planOf(a.Name)
 	if a.Playbook != "" {
-		p = s.planInPlaybook(a, done)
+		return s.planInPlaybook(a, done)
 	}
-	if misspelt := s.spellings.Misspelt(a.Name, a.Args); misspelt != "" {
-		refused := *p
-		refused.misspelt = misspelt
-		return &refused
-	}
-	return p
+	return s.planOf(a.Name)
 }
 
 func (s *Set) planOf(name string) *Plan {
@@ -147,14 +140,14 @@ func (p *Plan) Resource(in *expr.Input) (string, *expr.Doubt, []*expr.Path) {
 
 // Misfits says which of the arguments are not of their declared type, look like
 // one that the policy knows, or have no place in a closed action. The types of a
-// form's fields are left to the form.
-func (p *Plan) Misfits(args map[string]any) []string {
-	misfits := p.declared.Misfits("args", args, false)
-	if p.misspelt != "" {
-		return append(misfits, p.misspelt)
+// form's fields are left to the form. simple is as record.Action.Borrow reports it.
+func (s *Set) Misfits(p *Plan, a *record.Action, simple bool) []string {
+	misfits := p.declared.Misfits("args", a.Args, false)
+	if misspelt := s.spellings.Misspelt(a.Name, a.Args, simple); misspelt != "" {
+		return append(misfits, misspelt)
 	}
 	if p.closedArgs {
-		others := maps.Clone(args)
+		others := maps.Clone(a.Args)
 		maps.DeleteFunc(others, func(name string, _ any) bool {
 			_, declared := p.Shapes[name]
 			return declared || slices.Contains(p.wouldUpdate, name)

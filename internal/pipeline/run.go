@@ -65,8 +65,10 @@ type Run struct {
 	plan    *Plan
 	host    Host
 	preview bool
-	applied []*Step
-	waiting []*Step
+	// unguarded spares an action with no guards the walk through each phase.
+	unguarded bool
+	applied   []*Step
+	waiting   []*Step
 }
 
 // A Watcher knows more of the input than a Run does.
@@ -85,6 +87,7 @@ func (r *Run) Begin(plan *Plan, in *expr.Input, host Host, preview bool) {
 		Enforced: in, Monitored: in, Pending: plan.Updated, MonitoredPending: plan.wouldUpdate,
 		Steps: r.Steps[:0], Read: r.Read[:0], plan: plan, host: host, preview: preview,
 	}
+	r.unguarded = len(plan.steps)+len(plan.args) == 0 && in.Action.Playbook == ""
 	in.Params = plan.Params
 	r.drop(in, plan.Updated)
 	if len(plan.wouldUpdate) > len(plan.Updated) {
@@ -105,6 +108,13 @@ func (r *Run) drop(in *expr.Input, args []string) {
 
 // Phase runs the guards of one phase, and returns the first refusal or nil.
 func (r *Run) Phase(phase Phase) *Objection {
+	if r.unguarded {
+		return nil
+	}
+	return r.phase(phase)
+}
+
+func (r *Run) phase(phase Phase) *Objection {
 	if refusal := r.builtIn(phase); refusal != nil {
 		return refusal
 	}

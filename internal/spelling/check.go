@@ -11,8 +11,11 @@ import (
 // Misspelt says, in a sentence, that one of the action's arguments, or a key
 // inside one, is in another letter case than the policy's. It is empty if none
 // is. It quotes no value, and no key that the policy does not know.
-func (x *Index) Misspelt(action string, args map[string]any) string {
-	if x.args.below == nil && x.args.loose == nil {
+//
+// simple means that args is flat and its keys are in lower case. Two spellings
+// in lower case are the same, so most policies then need no search.
+func (x *Index) Misspelt(action string, args map[string]any, simple bool) string {
+	if x.args.below == nil && x.args.loose == nil || !x.capitals && simple {
 		return ""
 	}
 	given, known := x.args.find(action, args, nil)

@@ -15,6 +15,8 @@ import (
 // which actions. Once it is filled, it is safe for concurrent use.
 type Index struct {
 	args key
+	// capitals means that some known key is not in lower case.
+	capitals bool
 	// facts is the actions for which each fact is read. Under "", all are.
 	facts map[string][][]string
 }
@@ -38,7 +40,7 @@ type spelling struct {
 
 // Declare notes an argument of the actions, which are names or patterns.
 // With none, it is an argument of every action.
-func (x *Index) Declare(actions []string, name string) { x.args.below.add(name, actions) }
+func (x *Index) Declare(actions []string, name string) { x.add(&x.args.below, name, actions) }
 
 // Read notes the keys that an expression reads for the actions. It may be nil.
 func (x *Index) Read(actions []string, e *expr.Expr) {
@@ -48,7 +50,7 @@ func (x *Index) Read(actions []string, e *expr.Expr) {
 	for _, path := range e.Paths() {
 		switch path.Root {
 		case "args":
-			x.args.read(path.Keys(), e.LooseKeys(), actions)
+			x.read(path.Keys(), e.LooseKeys(), actions)
 		case "facts":
 			if x.facts == nil {
 				x.facts = map[string][][]string{}
@@ -61,18 +63,20 @@ func (x *Index) Read(actions []string, e *expr.Expr) {
 // ReadersOf returns the lists of actions for which a fact has been Read so far.
 func (x *Index) ReadersOf(fact string) [][]string { return slices.Concat(x.facts[fact], x.facts[""]) }
 
-func (k *key) read(path []any, loose, actions []string) {
+func (x *Index) read(path []any, loose, actions []string) {
+	k := &x.args
 	for _, step := range path {
 		if name, isName := step.(string); isName {
-			k = k.below.add(name, actions)
+			k = x.add(&k.below, name, actions)
 		}
 	}
 	for _, name := range loose {
-		k.loose.add(name, actions)
+		x.add(&k.loose, name, actions)
 	}
 }
 
-func (ks *keys) add(name string, actions []string) *key {
+func (x *Index) add(ks *keys, name string, actions []string) *key {
+	x.capitals = x.capitals || star.Fold(name) != name
 	if *ks == nil {
 		*ks = keys{}
 	}

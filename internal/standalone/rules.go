@@ -45,7 +45,7 @@ func (r *Rules) Misfits(a *record.Action) []string {
 		}
 	}
 	misfits := r.scope.Misfits("scope", scope, true)
-	if misspelt := r.Spellings.Misspelt(a.Name, a.Args); misspelt != "" {
+	if misspelt := r.Spellings.Misspelt(a.Name, a.Args, false); misspelt != "" {
 		return append(misfits, misspelt)
 	}
 	return misfits
