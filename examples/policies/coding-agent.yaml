@@ -7,8 +7,8 @@ ask: {behavior: hold}
 
 facts:
   project: {type: string} # the absolute path of the project's folder
-  worktrees: {type: list} # optional: the absolute paths of its other work trees
-  protected: {type: list} # optional: absolute paths that the agent must not change
+  worktrees: {type: list, volatile: true} # optional: the absolute paths of its other work trees
+  protected: {type: list, volatile: true} # optional: absolute paths that the agent must not change
 
 let:
   # Folders end in one slash, so that /app is not taken for the start of /apple.
