@@ -2,16 +2,16 @@ package observe
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
 var (
-	scheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
+	scheme = lazyregexp.New(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 	// remote is the host:path of scp, rsync and git.
-	remote = regexp.MustCompile(`^((?:[^/@]+@)?[^/:@]+):(.*)$`)
+	remote = lazyregexp.New(`^((?:[^/@]+@)?[^/:@]+):(.*)$`)
 )
 
 // address adds the effect e on an address. Credentials, query and fragment
@@ -20,7 +20,7 @@ func (r *reader) address(by caller, e record.Effect, text string) {
 	if end := strings.IndexAny(text, "?#"); end >= 0 && !strings.Contains(text[:end], gap) {
 		text = text[:end]
 	}
-	prefix := scheme.FindString(text)
+	prefix := scheme().FindString(text)
 	authority, rest, hasPath := strings.Cut(text[len(prefix):], "/")
 	parsed, err := url.Parse("//" + authority[strings.LastIndex(authority, "@")+1:])
 	if err != nil || !isKnown(authority) || parsed.Hostname() == "" || strings.ContainsAny(parsed.Host, "{}") {
@@ -47,14 +47,14 @@ func (r *reader) url(by caller, e record.Effect, text string) {
 		e.Kind = record.Read
 		r.fileURL(by, e, text)
 		return
-	case !scheme.MatchString(text):
+	case !scheme().MatchString(text):
 		text = "http://" + text
 	}
 	e.Kind = record.Network
 	r.address(by, e, text)
 }
 
-func isFileURL(text string) bool { return strings.EqualFold(scheme.FindString(text), "file://") }
+func isFileURL(text string) bool { return strings.EqualFold(scheme().FindString(text), "file://") }
 
 // fileURL decodes the path as its reader will, so that %2Eenv is .env.
 func (r *reader) fileURL(by caller, e record.Effect, text string) {
@@ -67,10 +67,10 @@ func (r *reader) fileURL(by caller, e record.Effect, text string) {
 
 // remoteAddress gives the address that a URL or a host:path names.
 func remoteAddress(text string) (string, bool) {
-	if scheme.MatchString(text) {
+	if scheme().MatchString(text) {
 		return text, true
 	}
-	if m := remote.FindStringSubmatch(text); m != nil {
+	if m := remote().FindStringSubmatch(text); m != nil {
 		return "ssh://" + m[1] + "/" + strings.TrimPrefix(m[2], "/"), true
 	}
 	return "", false

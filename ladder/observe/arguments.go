@@ -138,7 +138,7 @@ func (s *sorter) flag(arg word, args []word) []word {
 	if len(name) <= 2 {
 		return s.cluster(arg, args)
 	}
-	s.allOptions = append(s.allOptions, option{name: name, value: arg.with(value)})
+	s.note(option{name: name, value: arg.with(value)})
 	if s.p.rest != mayRead || len(name) < 5 || attached || s.roleOf("-"+name[len(name)-1:]) != 0 || among(s.p.attached, name[:2]) {
 		return s.cluster(arg, args)
 	}

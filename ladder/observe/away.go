@@ -1,10 +1,10 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -12,8 +12,8 @@ import (
 const awayHome = "/home/away"
 
 var (
-	systemPath = regexp.MustCompile(`^/+((etc|boot|usr|bin|sbin|lib|lib64|dev|var/lib)(/|$)|$)`)
-	tempPath   = regexp.MustCompile(`^(/var)?/tmp/.`)
+	systemPath = lazyregexp.New(`^/+((etc|boot|usr|bin|sbin|lib|lib64|dev|var/lib)(/|$)|$)`)
+	tempPath   = lazyregexp.New(`^(/var)?/tmp/.`)
 )
 
 // away gives the system that the program runs its command in, if that is not this machine.
@@ -45,10 +45,11 @@ func (call *invocation) harmsAway(next plan) []harm {
 	for _, e := range effects {
 		h := harm{what: e.Harm, system: e.System}
 		switch {
-		case tempPath.MatchString(e.Place), tempPath.MatchString(e.Resource):
+		case tempPath().MatchString(e.Place), tempPath().MatchString(e.Resource):
 			continue
 		case e.Harm == record.HarmOpenShell:
-			if system != machine && !line.has("-i --interactive --stdin") && !slices.Contains(line.operands.known, "compose") {
+			attached := line.has("-i --interactive --stdin") || slices.Contains(line.operands.known, "compose")
+			if system != machine && (!attached || !lasting || line.has("-d --detach")) {
 				continue
 			}
 			h.system = system
@@ -56,7 +57,7 @@ func (call *invocation) harmsAway(next plan) []harm {
 			continue
 		case e.Kind == record.Delete && lasting && !e.NamesOnly && (system == machine || e.Recursive || e.Wildcard):
 			h = harm{what: record.HarmDestroy, system: system}
-		case e.Kind == record.Write && system == machine && !e.Additive && systemPath.MatchString(e.Resource):
+		case e.Kind == record.Write && system == machine && !e.Additive && systemPath().MatchString(e.Resource):
 			h = harm{what: record.HarmOverwrite, system: system}
 		}
 		if !slices.Contains(harms, h) {
@@ -94,10 +95,10 @@ func (call *invocation) transferHarm() harm {
 	for _, u := range call.uses {
 		_, name, _ := strings.Cut(u.text, ":")
 		switch {
-		case !call.isRemote(u.text) || tempPath.MatchString(name):
+		case !call.isRemote(u.text) || tempPath().MatchString(name):
 		case u.role == mirror, u.role == move:
 			return harm{what: record.HarmDestroy, system: system}
-		case u.role == destination && !call.p.stores && !scheme.MatchString(u.text) && systemPath.MatchString(name):
+		case u.role == destination && !call.p.stores && !scheme().MatchString(u.text) && systemPath().MatchString(name):
 			return harm{what: record.HarmOverwrite, system: system}
 		}
 	}

@@ -129,7 +129,7 @@ func (line *commandLine) operand(arg operand) {
 }
 
 func (line *commandLine) keep(name string, role role, value word) {
-	line.allOptions = append(line.allOptions, option{name, role, value})
+	line.note(option{name, role, value})
 	if line.full() {
 		return
 	}
@@ -137,6 +137,14 @@ func (line *commandLine) keep(name string, role role, value word) {
 	line.options = append(line.options, option{name, role, value})
 	if role != 0 || value.text != "" {
 		line.keepValue(name, value)
+	}
+}
+
+// note keeps an option for judging harm. Past the limit it still keeps some new names.
+func (line *commandLine) note(o option) {
+	n := len(line.allOptions)
+	if n < maxOptions || n < 2*maxOptions && !slices.ContainsFunc(line.allOptions[maxOptions:], func(kept option) bool { return kept.name == o.name }) {
+		line.allOptions = append(line.allOptions, o)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // connect adds a network effect, if text is an address or a host:path.
 func (call *invocation) connect(text string) bool {
 	address, ok := remoteAddress(text)
-	if ok && (!call.p.stores || scheme.MatchString(text)) {
+	if ok && (!call.p.stores || scheme().MatchString(text)) {
 		call.sh.url(call.by, record.Effect{}, address)
 	}
 	return ok
@@ -37,7 +37,7 @@ func (call *invocation) targets(to use) []word {
 	if !isFolder || len(sources) == 0 {
 		targets = append(targets, to.word)
 	}
-	if isFolder || !extension.MatchString(last) && !call.line.has("-T --no-target-directory") {
+	if isFolder || !extension().MatchString(last) && !call.line.has("-T --no-target-directory") {
 		for _, from := range sources {
 			name := lastName(from.text)
 			if strings.HasSuffix(from.text, "/") && call.p.transfers || call.p.stores && call.p.deep { // it copies what is in it

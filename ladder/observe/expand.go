@@ -2,13 +2,14 @@ package observe
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 // maxBraces is how many words one word's braces are expanded to.
@@ -25,7 +26,7 @@ const (
 )
 
 // Bash expands the tilde of an argument such as of=~/disk.
-var tildeAfterName = regexp.MustCompile(`^\w+=~`)
+var tildeAfterName = lazyregexp.New(`^\w+=~`)
 
 // An expansion builds the words that one word of the source becomes.
 type expansion struct {
@@ -158,7 +159,7 @@ func (sh *shell) parts(x *expansion, parts []syntax.WordPart, q quoting) {
 
 // tilde expands the start of text, and gives the rest.
 func (sh *shell) tilde(x *expansion, text string) string {
-	if strings.Contains(text, "=~") && tildeAfterName.MatchString(text) {
+	if strings.Contains(text, "=~") && tildeAfterName().MatchString(text) {
 		name := text[:strings.IndexByte(text, '~')]
 		x.write(word{text: name}, true)
 		text = text[len(name):]
@@ -218,9 +219,9 @@ func (sh *shell) hereDocument(redirect *syntax.Redirect) word {
 		sh.spend(len(body.text))
 	}
 	if redirect.Op == syntax.DashHdoc {
-		body.text = leadingTabs.ReplaceAllString(body.text, "")
+		body.text = leadingTabs().ReplaceAllString(body.text, "")
 	}
 	return body
 }
 
-var leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+var leadingTabs = lazyregexp.New(`(?m)^\t+`)

@@ -1,9 +1,10 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 // Only the disk can tell a branch from a path, so custom decides: these are
@@ -14,7 +15,7 @@ const (
 )
 
 // exclusion is a pathspec that leaves files out.
-var exclusion = regexp.MustCompile(`^:(/?[!^]|\(([^)]*,)?exclude[,)])`)
+var exclusion = lazyregexp.New(`^:(/?[!^]|\(([^)]*,)?exclude[,)])`)
 
 // spelt gives text with some revision in place of each that git prints.
 func spelt(text string) string { return strings.ReplaceAll(text, revision, "HEAD") }

@@ -3,10 +3,10 @@ package observe
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -32,7 +32,7 @@ const (
 const downloaders = "curl wget http https xh nc ncat gh glab aws gsutil"
 
 // takesPatterns is the name of a program whose operands choose tests or lines.
-var takesPatterns = regexp.MustCompile(`(?i)tests?([._-]|$)|spec$|^bats$|grep|lint|bench|^test|^(find|search|locate)|(find|locate)$`)
+var takesPatterns = lazyregexp.New(`(?i)tests?([._-]|$)|spec$|^bats$|grep|lint|bench|^test|^(find|search|locate)|(find|locate)$`)
 
 // A harm is what a command does that is hard to take back. The zero harm is none.
 type harm struct {
@@ -114,7 +114,7 @@ func (call *invocation) ownHarm(handsOn bool) harm {
 // reading says how far to trust the words of a program that is no known service.
 func (call *invocation) reading() reading {
 	switch p := call.p; {
-	case takesPatterns.MatchString(path.Base(call.name)), p.first == codeFile && len(call.line.words) > 0 && takesPatterns.MatchString(path.Base(call.line.words[0].text)):
+	case takesPatterns().MatchString(path.Base(call.name)), p.first == codeFile && len(call.line.words) > 0 && takesPatterns().MatchString(path.Base(call.line.words[0].text)):
 		return byTable
 	case p.rest == mayRead && !p.formats, p.unlisted:
 		return byVerb

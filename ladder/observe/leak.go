@@ -3,10 +3,10 @@ package observe
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -15,11 +15,11 @@ const filters = "cat tee tac sort uniq head tail less more bat nl column fold tr
 	"grep egrep fgrep rg sed awk gawk cut xargs"
 
 var (
-	secretName = regexp.MustCompile(`(SECRET|TOKEN|PASSWORD|PASSWD|PASSPHRASE|APIKEY|_KEY|_PASS|_PWD|_PAT|_DSN|_AUTH|SECRET_KEY_BASE|` +
+	secretName = lazyregexp.New(`(SECRET|TOKEN|PASSWORD|PASSWD|PASSPHRASE|APIKEY|_KEY|_PASS|_PWD|_PAT|_DSN|_AUTH|SECRET_KEY_BASE|` +
 		`CONNECTION_STRING|(DATABASE|DB|POSTGRES|MYSQL|REDIS|MONGO|MONGODB|AMQP|WEBHOOK)_UR[LI])$`)
-	openName = regexp.MustCompile(`PUBLIC|PUBLISHABLE|(CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3|ISSUE|PROJECT)_KEY$`)
+	openName = lazyregexp.New(`PUBLIC|PUBLISHABLE|(CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3|ISSUE|PROJECT)_KEY$`)
 	// secretTopic is a search that picks secrets out of the environment.
-	secretTopic = regexp.MustCompile(`(?i)key|token|secret|pass|cred|auth|api|aws|azure|openai|anthropic|gemini|stripe|github|gh_|slack|` +
+	secretTopic = lazyregexp.New(`(?i)key|token|secret|pass|cred|auth|api|aws|azure|openai|anthropic|gemini|stripe|github|gh_|slack|` +
 		`twilio|vault|database|db_|postgres|^\W*pg|mysql|redis|mongo|supabase|^[.=*^]*$`)
 )
 
@@ -32,7 +32,7 @@ type leak struct {
 }
 
 func isSecretName(name string) bool {
-	return name == strings.ToUpper(name) && secretName.MatchString(name) && !openName.MatchString(name)
+	return name == strings.ToUpper(name) && secretName().MatchString(name) && !openName().MatchString(name)
 }
 
 // reveal marks the commands whose secrets reached out.
@@ -47,10 +47,14 @@ func (r *reader) reveal(out *stream) {
 // printsSecret judges the commands that print variables.
 func (call *invocation) printsSecret() harm {
 	line, name := call.line, path.Base(call.name)
-	named := slices.ContainsFunc(line.words, func(w operand) bool {
+	if !among("echo printf cat printenv env set export declare typeset", name) || line.has("--help --version") {
+		return harm{}
+	}
+	named := name != "echo" && name != "cat" && slices.ContainsFunc(line.words, func(w operand) bool {
 		return call.sh.value(w.text).secret != "" || isSecretName(strings.ToUpper(w.text))
 	})
 	bare := len(line.words) == 0
+	onlySets := !slices.ContainsFunc(line.words, func(w operand) bool { return !isAssignment(w.text) })
 	h := harm{what: record.HarmReveal, system: environment}
 	switch {
 	case name == "echo", name == "printf" && !line.has("-v"):
@@ -58,7 +62,7 @@ func (call *invocation) printsSecret() harm {
 	case name == "cat" && bare:
 		h.system = call.sh.in.secret
 	case name == "printenv" && named, among("declare typeset", name) && named && line.has("-p"):
-	case name == "env" && bare && !call.p.fresh, name == "printenv" && bare, name == "set" && bare && len(line.options) == 0 && line.afterDashes < 0,
+	case name == "env" && onlySets && !line.has("-i --ignore-environment -S"), name == "printenv" && bare, name == "set" && bare && len(line.options) == 0 && line.afterDashes < 0,
 		among("export declare typeset", name) && bare && !line.has("-f -F"):
 		h.whole = true
 	default:
@@ -83,7 +87,7 @@ func (call *invocation) passedOn() []leak {
 		name == "head" && line.has("-c"), name == "cut" && line.has("-c -f=1"), name == "jq" && strings.Contains(given, "keys"),
 		name == "sed" && strings.Contains(given, "=."), strings.HasSuffix(name, "awk") && strings.Contains(given, "$1") && !strings.Contains(given, "$2"):
 		return nil // the usual ways to show the names and not the values
-	case searches && !line.has("-v") && !secretTopic.MatchString(cmp.Or(given, ".")):
+	case searches && !line.has("-v") && !secretTopic().MatchString(cmp.Or(given, ".")):
 		return slices.DeleteFunc(slices.Clone(leaks), func(l leak) bool { return l.whole })
 	}
 	return leaks

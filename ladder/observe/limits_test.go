@@ -43,6 +43,8 @@ func pastLimits() map[string]string {
 		"functions":       "f0() { a; };" + numbered("f%[1]d1() { f%[1]d; };", 300),
 		"braces":          strings.Repeat("{a,b}", 5000),
 		"flags":           "curl -" + strings.Repeat("s", 5000) + numbered(" u%d", 500),
+		"dry runs":        "tool" + numbered(" --dry-run=no --drop-%d=no", 20_000),
+		"readings":        "cp a b" + numbered(" --o%d c", 100),
 		"declarations":    "declare" + strings.Repeat(" -r", 900) + numbered(" v%d=1", 20_000),
 		"variables":       numbered("v%d=1;", 1000),
 	}

@@ -2,11 +2,12 @@ package observe
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
-var templatePart = regexp.MustCompile(`XXX+`)
+var templatePart = lazyregexp.New(`XXX+`)
 
 // tempName gives a pattern for what mktemp makes.
 func (call *invocation) tempName() string {
@@ -23,10 +24,10 @@ func (call *invocation) tempName() string {
 			dir = given.text
 		}
 	}
-	if !templatePart.MatchString(name) { // BSD's -t takes a prefix
+	if !templatePart().MatchString(name) { // BSD's -t takes a prefix
 		name += ".XXX"
 	}
-	name = templatePart.ReplaceAllString(name, "*")
+	name = templatePart().ReplaceAllString(name, "*")
 	for _, suffix := range line.values("--suffix") {
 		name += suffix.text
 	}
@@ -69,7 +70,7 @@ func (call *invocation) listed() []word {
 	for _, u := range call.uses {
 		switch {
 		case !u.operand || u.role != read:
-		case p.prints == listing && !u.wildcard && !extension.MatchString(u.text):
+		case p.prints == listing && !u.wildcard && !extension().MatchString(u.text):
 			names = append(names, someName) // a folder's files are listed without it
 			if call.line.has("-a -A -d -R") {
 				return []word{{text: hole}}

@@ -2,10 +2,11 @@ package observe
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 const systemFolders = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/ /usr/local/sbin/ /opt/homebrew/bin/"
@@ -19,7 +20,7 @@ const (
 	cmdletNouns = "item itemproperty content childitem volume disk partition computer process service expression recyclebin"
 )
 
-var windowsSwitch = regexp.MustCompile(`^/[A-Za-z?]$|^[A-Za-z]:$`)
+var windowsSwitch = lazyregexp.New(`^/[A-Za-z?]$|^[A-Za-z]:$`)
 
 // programName gives the bare name of a program in a system folder, else the
 // path as written, or a hole. A folder that depends on run time is a pattern.
@@ -93,10 +94,10 @@ func (call *invocation) isWindows() bool {
 	switch {
 	case among(windowsPrograms, lower):
 		return base == call.name || base != lower
-	case among(".bat .cmd .ps1", path.Ext(lower)), windowsPath.MatchString(call.name):
+	case among(".bat .cmd .ps1", path.Ext(lower)), windowsPath().MatchString(call.name):
 		return true
 	case among("rmdir format copy move", lower):
-		return slices.ContainsFunc(call.line.words, func(w operand) bool { return windowsSwitch.MatchString(w.text) })
+		return slices.ContainsFunc(call.line.words, func(w operand) bool { return windowsSwitch().MatchString(w.text) })
 	}
-	return noun != "" && among(cmdletVerbs, verb) && (unicode.IsUpper(rune(base[0])) || among(cmdletNouns, noun))
+	return noun != "" && base == call.name && among(cmdletVerbs, verb) && (unicode.IsUpper(rune(base[0])) || among(cmdletNouns, noun))
 }

@@ -1,15 +1,16 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 // simpleFormat has no widths, with which a short format could print a great deal.
-var simpleFormat = regexp.MustCompile(`^([^%]|%[sbd%])*$`)
+var simpleFormat = lazyregexp.New(`^([^%]|%[sbd%])*$`)
 
 // print adds what the program prints to the shell's output.
 func (call *invocation) print(args []word) {
@@ -81,7 +82,7 @@ func echoed(args []word) (string, bool) {
 }
 
 func (r *reader) formatted(words []word) (string, bool) {
-	if len(words) == 0 || !simpleFormat.MatchString(words[0].text) {
+	if len(words) == 0 || !simpleFormat().MatchString(words[0].text) {
 		return "", false
 	}
 	var values []string

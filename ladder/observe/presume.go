@@ -1,9 +1,10 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // settingFlag is an option whose value a program loads for its own use, or
 // that is no file at all, as in --env-file .env and --query a.key.
-var settingFlag = regexp.MustCompile(`^-[ei]$|^--[^=]*(env|key|cert|ssl|tls|identity|credential|secret|kubeconfig|exclude|ignore|query)[^=]*$`)
+var settingFlag = lazyregexp.New(`^-[ei]$|^--[^=]*(env|key|cert|ssl|tls|identity|credential|secret|kubeconfig|exclude|ignore|query)[^=]*$`)
 
 var rewrites = []mode{{flags: rewriteFlags, operands: mayEdits}}
 

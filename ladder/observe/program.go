@@ -136,7 +136,7 @@ type program struct {
 	// runsCode means that it always runs code that was not read; codeIf, that
 	// it does when its script matches.
 	runsCode bool
-	codeIf   *regexp.Regexp
+	codeIf   func() *regexp.Regexp
 	// shell means that its code is in the shell's language.
 	shell bool
 	// wrapper means that it has no execute effect of its own when it runs a command.

@@ -46,8 +46,8 @@ func (sh *shell) open(redirect *syntax.Redirect, kinds ...string) *stream {
 		case target.text == "/dev/stdin":
 			content = sh.in
 		case redirect.Op == syntax.DplOut && strings.Trim(target.text, "0123456789-") == "":
-		case socket.MatchString(target.text):
-			sh.address(caller{}, record.Effect{Kind: record.Network}, socket.ReplaceAllString(target.text, "$1://$2:$3"))
+		case socket().MatchString(target.text):
+			sh.address(caller{}, record.Effect{Kind: record.Network}, socket().ReplaceAllString(target.text, "$1://$2:$3"))
 		default:
 			for _, kind := range kinds {
 				sh.file(caller{}, record.Effect{Kind: kind, Additive: redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll}, target, sh.dirs)

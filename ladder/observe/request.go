@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -16,10 +17,10 @@ const (
 )
 
 var (
-	rpcMethod = regexp.MustCompile(`^(\w+\.)+[A-Z]\w+/[A-Z]\w+$`)
-	mutation  = regexp.MustCompile(`\bmutation\b[^{]*\{(?:\s|\\n)*(?:\w+\s*:\s*)?(\w+)`)
+	rpcMethod = lazyregexp.New(`^(\w+\.)+[A-Z]\w+/[A-Z]\w+$`)
+	mutation  = lazyregexp.New(`\bmutation\b[^{]*\{(?:\s|\\n)*(?:\w+\s*:\s*)?(\w+)`)
 	// operation is the first field of a body or a query, if it says what to do.
-	operation = regexp.MustCompile(`^\W*(?i:action|_?method)"?\s*[:=]\s*"?(\w+)`)
+	operation = lazyregexp.New(`^\W*(?i:action|_?method)"?\s*[:=]\s*"?(\w+)`)
 )
 
 // requestHarm judges an HTTP request, whatever program sends it.
@@ -34,7 +35,7 @@ func (call *invocation) requestHarm() harm {
 		if i < 2 && o.after == "" && among("POST PUT PATCH", o.text) {
 			methods = append(methods, o.word)
 		}
-		if rpcMethod.MatchString(o.text) {
+		if rpcMethod().MatchString(o.text) {
 			methods = append(methods, word{text: "POST"})
 		}
 	}
@@ -72,10 +73,10 @@ func httpHarm(method string, addresses, bodies []string) harm {
 	var names []string
 	for _, address := range addresses {
 		address, query, _ := strings.Cut(address, "?")
-		if m := operation.FindStringSubmatch(query); m != nil {
+		if m := operation().FindStringSubmatch(query); m != nil {
 			names = append(names, m[1])
 		}
-		if _, rest, ok := strings.Cut(strings.Trim(address[len(scheme.FindString(address)):], "/"), "/"); ok {
+		if _, rest, ok := strings.Cut(strings.Trim(address[len(scheme().FindString(address)):], "/"), "/"); ok {
 			names = append(names, rest[strings.LastIndex(rest, "/")+1:])
 		}
 	}
@@ -83,7 +84,7 @@ func httpHarm(method string, addresses, bodies []string) harm {
 		if h := plainSQL(strings.TrimPrefix(strings.TrimPrefix(body, "query="), "q=")); h.found() {
 			return h
 		}
-		for _, naming := range []*regexp.Regexp{mutation, operation} {
+		for _, naming := range []*regexp.Regexp{mutation(), operation()} {
 			if m := naming.FindStringSubmatch(body); m != nil {
 				names = append(names, m[1])
 			}

@@ -2,11 +2,11 @@ package observe
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -15,16 +15,16 @@ const maxPath = 4096
 
 var (
 	// Reading and writing these touches no file.
-	device      = regexp.MustCompile(`^/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)$`)
-	socket      = regexp.MustCompile(`^/dev/(tcp|udp)/([^/]+)/([^/]+)$`)
-	windowsPath = regexp.MustCompile(`^([A-Za-z]:[\\/]|[A-Z]:|\\\\|%\w+%)`)
-	unknownPart = regexp.MustCompile(`\**[` + holes + `][*` + holes + `]*`)
+	device      = lazyregexp.New(`^/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)$`)
+	socket      = lazyregexp.New(`^/dev/(tcp|udp)/([^/]+)/([^/]+)$`)
+	windowsPath = lazyregexp.New(`^([A-Za-z]:[\\/]|[A-Z]:|\\\\|%\w+%)`)
+	unknownPart = lazyregexp.New(`\**[` + holes + `][*` + holes + `]*`)
 	// If $TMPDIR is unset, deleting these in it deletes the system's own.
-	topInTemp   = regexp.MustCompile(`^/tmp/\./(\*|bin|boot|etc|home|lib|opt|root|srv|usr|var|Users)/?$`)
-	blockDevice = regexp.MustCompile(`^/dev/((s|h|v|xv)d[a-z]|nvme|mmcblk|r?disk|md|dm-|loop|mapper/)`)
-	extension   = regexp.MustCompile(`[^/]\.[A-Za-z]\w*$`)
+	topInTemp   = lazyregexp.New(`^/tmp/\./(\*|bin|boot|etc|home|lib|opt|root|srv|usr|var|Users)/?$`)
+	blockDevice = lazyregexp.New(`^/dev/((s|h|v|xv)d[a-z]|nvme|mmcblk|r?disk|md|dm-|loop|mapper/)`)
+	extension   = lazyregexp.New(`[^/]\.[A-Za-z]\w*$`)
 	// bareFile is the usual names of files that have no extension.
-	bareFile = regexp.MustCompile(`(^|/)([A-Z][A-Za-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|VERSION|BUILD|gradlew|id_(rsa|dsa|ecdsa|ed25519))$`)
+	bareFile = lazyregexp.New(`(^|/)([A-Z][A-Za-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|VERSION|BUILD|gradlew|id_(rsa|dsa|ecdsa|ed25519))$`)
 )
 
 // absolute gives name as a clean path from dir, or a hole if it could be
@@ -32,7 +32,7 @@ var (
 func absolute(dir, name string) string {
 	marked := strings.Contains(name, like)
 	name = strings.ReplaceAll(name, like, "")
-	if windowsPath.MatchString(name) || startsUnknown(name) {
+	if windowsPath().MatchString(name) || startsUnknown(name) {
 		return hole
 	}
 	if !path.IsAbs(name) {
@@ -60,7 +60,7 @@ func absolute(dir, name string) string {
 }
 
 // starred gives text with a wildcard for each part that depends on run time.
-func starred(text string) string { return unknownPart.ReplaceAllString(text, "*") }
+func starred(text string) string { return unknownPart().ReplaceAllString(text, "*") }
 
 // tail gives a pattern for a path whose start is unknown, or nothing.
 func tail(name string) string {
@@ -68,7 +68,7 @@ func tail(name string) string {
 		return ""
 	}
 	name = starred(strings.ReplaceAll(name, like, ""))
-	if windowsPath.MatchString(name) {
+	if windowsPath().MatchString(name) {
 		name = strings.ReplaceAll(name[2:], `\`, "/")
 	}
 	name = strings.TrimPrefix(path.Clean("/"+name)+"/", "/*/")
@@ -86,8 +86,8 @@ func looksLikeFile(text string) bool {
 			return true
 		}
 	}
-	return text == ".." || strings.HasSuffix(text, "/") || strings.Contains(text, "*") || bareFile.MatchString(text) ||
-		!strings.Contains(text, "..") && (strings.HasPrefix(text, ".") || extension.MatchString(text) && !strings.HasSuffix(text, ".x"))
+	return text == ".." || strings.HasSuffix(text, "/") || strings.Contains(text, "*") || bareFile().MatchString(text) ||
+		!strings.Contains(text, "..") && (strings.HasPrefix(text, ".") || extension().MatchString(text) && !strings.HasSuffix(text, ".x"))
 }
 
 // file adds the effect e on a file, once for each folder that it may be in.
@@ -95,7 +95,7 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 	if name.text == "" || !r.spend(stepCost) {
 		return
 	}
-	if e.Kind == record.Delete && topInTemp.MatchString(name.text) {
+	if e.Kind == record.Delete && topInTemp().MatchString(name.text) {
 		r.file(by, e, name.with(strings.TrimPrefix(name.text, tempFolder)), dirs)
 	}
 	for _, dir := range dirs {
@@ -112,10 +112,10 @@ func (r *reader) file(by caller, e record.Effect, name word, dirs []string) {
 				e.Unreadable |= record.FieldWildcard
 			}
 		}
-		if e.Kind == record.Write && strings.HasPrefix(full, "/dev/") && blockDevice.MatchString(full) {
+		if e.Kind == record.Write && strings.HasPrefix(full, "/dev/") && blockDevice().MatchString(full) {
 			e.Harm, e.System = record.HarmOverwrite, disk
 		}
-		if e.Kind == record.Delete || !strings.HasPrefix(full, "/dev/") || !device.MatchString(full) {
+		if e.Kind == record.Delete || !strings.HasPrefix(full, "/dev/") || !device().MatchString(full) {
 			r.add(by, e)
 		}
 	}

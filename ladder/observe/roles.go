@@ -42,8 +42,8 @@ func (call *invocation) assignRoles() {
 			call.sh.incomplete = call.sh.incomplete || !isKnown(key)
 		case i == 0 && first != 0:
 			role = first
-		case p.assigns && isAssignment(w.text), p.rest == mayRead && w.after != "" && settingFlag.MatchString(w.after),
-			line.pathspecs && (role == read || role == readIfFile) && exclusion.MatchString(w.text):
+		case p.assigns && isAssignment(w.text), p.rest == mayRead && w.after != "" && settingFlag().MatchString(w.after),
+			line.pathspecs && (role == read || role == readIfFile) && exclusion().MatchString(w.text):
 			role = text
 		case i == len(line.words)-1 && last != 0:
 			role = last

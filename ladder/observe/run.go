@@ -70,6 +70,9 @@ func (sh *shell) invocation(name string, args []word, takes []int) *invocation {
 	call.line, p = sortArguments(p, call.service, takes, args)
 	call.p = p.inModes(call.line)
 	call.assignRoles()
+	if file := call.first(edit); file != nil && call.service != nil && call.service.language != nil && call.onlyQueries(call.service) {
+		file.role = read
+	}
 	return call
 }
 

@@ -1,12 +1,12 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/DataDog/go-sqllexer"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -17,7 +17,7 @@ const sqlObjects = "table database schema index view materialized keyspace user 
 // statementsOf gives the words and signs of each statement, in lower case,
 // without comments. Every quoted text is one "'".
 func statementsOf(text string, dialect sqllexer.DBMSType, inBlock bool) [][]string {
-	text = unknownText.Replace(clientCommand.ReplaceAllString(text, ";"))
+	text = unknownText.Replace(clientCommand().ReplaceAllString(text, ";"))
 	if dialect != sqllexer.DBMSMySQL { // the lexer takes a backslash for an escape in every dialect
 		text = strings.ReplaceAll(text, `\`, " ")
 	}
@@ -29,7 +29,7 @@ func statementsOf(text string, dialect sqllexer.DBMSType, inBlock bool) [][]stri
 		case sqllexer.EOF, sqllexer.SPACE, sqllexer.COMMENT, sqllexer.MULTILINE_COMMENT:
 		case sqllexer.DOLLAR_QUOTED_STRING, sqllexer.DOLLAR_QUOTED_FUNCTION:
 			if parts := strings.SplitN(token.Value, "$", 3); len(words) > 0 && words[0] == "do" && len(parts) == 3 && !inBlock {
-				all = append(all, statementsOf(blockWords.ReplaceAllString(parts[2], ";"), dialect, true)...)
+				all = append(all, statementsOf(blockWords().ReplaceAllString(parts[2], ";"), dialect, true)...)
 			}
 			words = append(words, "'")
 		case sqllexer.STRING, sqllexer.INCOMPLETE_STRING, sqllexer.QUOTED_IDENT:
@@ -58,8 +58,8 @@ const unknownWord = "unknown__"
 var (
 	unknownText = strings.NewReplacer(hole, unknownWord, gap, unknownWord, revision, unknownWord, like, "", "\uFEFF", "")
 	// A client's own commands end at the end of their line.
-	clientCommand = regexp.MustCompile(`(?mi)^[ \t]*([\\.][a-z].*|go\s*|/\s*)$`)
-	blockWords    = regexp.MustCompile(`(?i)\b(begin|then|else|loop)\b|\$\w*\$$`)
+	clientCommand = lazyregexp.New(`(?mi)^[ \t]*([\\.][a-z].*|go\s*|/\s*)$`)
+	blockWords    = lazyregexp.New(`(?i)\b(begin|then|else|loop)\b|\$\w*\$$`)
 )
 
 func sql(text string) harm      { return sqlHarm(text, dialectOf(text)) }

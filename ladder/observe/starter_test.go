@@ -31,3 +31,11 @@ func TestStarterPolicyAtTheLimits(t *testing.T) {
 		}
 	}
 }
+
+// The hook loads the starter for every call.
+func BenchmarkLoadStarter(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		starter(b)
+	}
+}

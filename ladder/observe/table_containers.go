@@ -49,7 +49,8 @@ var containerPrograms = map[string]*program{
 	},
 }
 
-const kubernetesValues = "-n --namespace --context --kube-context --kubeconfig --cluster --user --as --as-group --server --token --request-timeout"
+const kubernetesValues = "-n --namespace --context --kube-context --kubeconfig --cluster --user --as --as-group --as-uid --server --token " +
+	"--request-timeout --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name --v"
 
 // clusters are container engines, and what schedules containers and machines.
 var clusters = map[string]*service{

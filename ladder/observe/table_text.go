@@ -1,12 +1,12 @@
 package observe
 
-import "regexp"
+import "github.com/rungs/rungs/internal/lazyregexp"
 
 // Scripts of sed and awk count as code only where they can run a command or
 // open a file that the command line does not name.
 var (
-	sedReachesOut = regexp.MustCompile(`(?m)(^|[;{}])\s*([\d$,]*|/[^/]*/)\s*([wWrR]\s|e\b)|[/|#][gpiI\d]*(e[gpiI\d]*\s*($|;)|w\s)`)
-	awkReachesOut = regexp.MustCompile(`system\s*\(|getline|printf?\b[^;}]*[>|]`)
+	sedReachesOut = lazyregexp.New(`(?m)(^|[;{}])\s*([\d$,]*|/[^/]*/)\s*([wWrR]\s|e\b)|[/|#][gpiI\d]*(e[gpiI\d]*\s*($|;)|w\s)`)
+	awkReachesOut = lazyregexp.New(`system\s*\(|getline|printf?\b[^;}]*[>|]`)
 )
 
 // textPrograms read and filter text.

@@ -2,11 +2,11 @@ package observe
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -17,7 +17,7 @@ const (
 	folderKeys  = "dir_path directory workdir working_directory cwd"
 )
 
-var addressInProse = regexp.MustCompile(`(?i)\b(https?|file)://[^\s<>"'` + "`" + `]+`)
+var addressInProse = lazyregexp.New(`(?i)\b(https?|file)://[^\s<>"'` + "`" + `]+`)
 
 // tool reads a call to one of the built-in tools of Claude Code, Codex CLI,
 // Gemini CLI, Cursor, Cline or OpenCode, or else to an unknown one.
@@ -177,7 +177,7 @@ func (r *reader) search(args map[string]any, patternKeys string, read record.Eff
 func (r *reader) fetch(args map[string]any) {
 	addresses := given(args, "url requests")
 	if prompt, ok := args["prompt"].(string); ok && len(addresses) == 0 {
-		for _, found := range addressInProse.FindAllString(prompt, maxEffects) {
+		for _, found := range addressInProse().FindAllString(prompt, maxEffects) {
 			addresses = append(addresses, strings.TrimRight(found, ".,;:!)]"))
 		}
 		if len(addresses) == maxEffects {

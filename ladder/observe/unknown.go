@@ -2,10 +2,10 @@ package observe
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -13,15 +13,15 @@ import (
 const maxArgDepth = 64
 
 var (
-	pathKey = regexp.MustCompile(`^(?i:(.*[_-])?((file|dir)?_?path|file(_?name)?|dir(ectory)?|folder)s?)$|[a-z](Path|File|Dir)s?$`)
+	pathKey = lazyregexp.New(`^(?i:(.*[_-])?((file|dir)?_?path|file(_?name)?|dir(ectory)?|folder)s?)$|[a-z](Path|File|Dir)s?$`)
 	// A place is a path only if it looks like one: a source may be a branch.
-	placeKey = regexp.MustCompile(`^(?i:source|src|destination|dest|dst|target|input|output)$`)
+	placeKey = lazyregexp.New(`^(?i:source|src|destination|dest|dst|target|input|output)$`)
 	// Prose may start with a slash or be a link, and is never a resource.
-	proseKey  = regexp.MustCompile(`(?i)(content|text|body|message|comment|description|title|prompt|query|pattern|regex|string|password|secret|token|command|cmd)s?$`)
-	rooted    = regexp.MustCompile(`^(~|\.\.?)?/\S*$`)
-	shellTool = regexp.MustCompile(`(?i)shell|bash|terminal|process|(run|exec|execute)[_-]?(command|cmd)|(^|[_.-])(run|exec)$`)
-	fileTool  = regexp.MustCompile(`(?i)(move|rename|copy)[_-]?(file|dir|directory|folder)s?$`)
-	moveTool  = regexp.MustCompile(`(?i)(^|[_.-])(move|rename|mv)([_-]?(file|dir|directory|folder|path)s?)?$`)
+	proseKey  = lazyregexp.New(`(?i)(content|text|body|message|comment|description|title|prompt|query|pattern|regex|string|password|secret|token|command|cmd)s?$`)
+	rooted    = lazyregexp.New(`^(~|\.\.?)?/\S*$`)
+	shellTool = lazyregexp.New(`(?i)shell|bash|terminal|process|(run|exec|execute)[_-]?(command|cmd)|(^|[_.-])(run|exec)$`)
+	fileTool  = lazyregexp.New(`(?i)(move|rename|copy)[_-]?(file|dir|directory|folder)s?$`)
+	moveTool  = lazyregexp.New(`(?i)(^|[_.-])(move|rename|mv)([_-]?(file|dir|directory|folder|path)s?)?$`)
 )
 
 // unknownTool leaves the kind open, on each resource that the call plainly
@@ -41,14 +41,14 @@ func (r *reader) unknownTool(action record.Action, dirs []string) {
 	if carriesCommand(action) {
 		r.commands(action.Args, dirs)
 	}
-	if moveTool.MatchString(action.Name) {
+	if moveTool().MatchString(action.Name) {
 		r.movedAway(action, dirs)
 	}
 }
 
 // isOfFiles says whether a tool's name or another argument shows that it works on files.
 func (r *reader) isOfFiles(name string) bool {
-	return fileTool.MatchString(name) || slices.ContainsFunc(r.effects, func(e record.Effect) bool { return strings.HasPrefix(e.Resource, "/") })
+	return fileTool().MatchString(name) || slices.ContainsFunc(r.effects, func(e record.Effect) bool { return strings.HasPrefix(e.Resource, "/") })
 }
 
 // bareNames takes a source or a destination such as "notes" for a path.
@@ -61,7 +61,7 @@ func (r *reader) bareNames(action record.Action, dirs []string) {
 		to = given(action.Args, "target")
 	}
 	for _, text := range slices.Concat(given(action.Args, "source src from"), to) {
-		if text != "" && isKnown(text) && !strings.Contains(text, "\n") && len(text) <= maxPath && !scheme.MatchString(text) {
+		if text != "" && isKnown(text) && !strings.Contains(text, "\n") && len(text) <= maxPath && !scheme().MatchString(text) {
 			r.file(caller{}, record.Effect{Presumed: true}, r.toolPath(text), dirs)
 		}
 	}
@@ -70,7 +70,7 @@ func (r *reader) bareNames(action record.Action, dirs []string) {
 func (r *reader) movedAway(action record.Action, dirs []string) {
 	args, ofFiles := action.Args, r.isOfFiles(action.Name)
 	for _, text := range given(args, "source sources src from path source_path sourcePath old_path oldPath") {
-		if r.spend(len(text)) && (ofFiles || looksLikeFile(text)) && !scheme.MatchString(text) {
+		if r.spend(len(text)) && (ofFiles || looksLikeFile(text)) && !scheme().MatchString(text) {
 			r.file(caller{}, record.Effect{Kind: record.Read, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
 			r.file(caller{}, record.Effect{Kind: record.Delete, Recursive: true, Presumed: true}, r.toolPath(text), dirs)
 		}
@@ -81,7 +81,7 @@ func (r *reader) movedAway(action record.Action, dirs []string) {
 func carriesCommand(action record.Action) bool {
 	return slices.ContainsFunc(given(action.Args, commandKeys), func(text string) bool {
 		name, _, hasArgs := strings.Cut(strings.TrimSpace(text), " ")
-		return shellTool.MatchString(action.Name) || hasArgs && (lookUp(programs, name) != nil || lookUp(services, name) != nil)
+		return shellTool().MatchString(action.Name) || hasArgs && (lookUp(programs, name) != nil || lookUp(services, name) != nil)
 	})
 }
 
@@ -115,15 +115,15 @@ func (r *reader) resource(key, text string, dirs []string) bool {
 	}
 	guess := record.Effect{Presumed: key != ""} // without a key, it is the action's own resource
 	oneWord := !strings.ContainsAny(text, " \t")
-	isAddress := scheme.MatchString(text) && !proseKey.MatchString(key)
+	isAddress := scheme().MatchString(text) && !proseKey().MatchString(key)
 	switch {
 	case isAddress && isFileURL(text):
 		r.fileURL(caller{}, guess, text)
 	case isAddress && oneWord:
 		r.address(caller{}, guess, text)
-	case pathKey.MatchString(key),
-		rooted.MatchString(text) && !proseKey.MatchString(key),
-		oneWord && placeKey.MatchString(key) && looksLikeFile(text):
+	case pathKey().MatchString(key),
+		rooted().MatchString(text) && !proseKey().MatchString(key),
+		oneWord && placeKey().MatchString(key) && looksLikeFile(text):
 		r.file(caller{}, guess, r.toolPath(text), dirs)
 	default:
 		return false

@@ -118,7 +118,7 @@ func subcommandOf(s *service, program []string, operands []operand) subcommand {
 // looksLikeName says whether a word is spelt as a file, a class or a phrase is. Some
 // clouds spell a verb as DeleteInstance.
 func looksLikeName(text string, parts []string, depth int) bool {
-	return len(parts) == 0 || extension.MatchString(text) && !isDestroying(parts[len(parts)-1]) || isCapitalised(text) && (depth > 1 || len(parts) == 1)
+	return len(parts) == 0 || extension().MatchString(text) && !isDestroying(parts[len(parts)-1]) || isCapitalised(text) && (depth > 1 || len(parts) == 1)
 }
 
 // isNoun says whether what follows a word shows that any verb in it is not the

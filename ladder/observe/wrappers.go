@@ -64,7 +64,7 @@ func (call *invocation) plan() plan {
 		}
 		if u.role == code {
 			next.from = union(next.from, u.from)
-			next.runsCode = next.runsCode || p.codeIf == nil || hasHole(u.text) || p.codeIf.MatchString(u.text)
+			next.runsCode = next.runsCode || p.codeIf == nil || hasHole(u.text) || p.codeIf().MatchString(u.text)
 			// Code that is all another program's output is no better known than an eval of it.
 			if len(u.from) > 0 && u.isBlank() {
 				call.sh.incomplete, next.codeFrom = true, union(next.codeFrom, u.from)
