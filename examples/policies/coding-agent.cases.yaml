@@ -198,12 +198,14 @@ cases:
       - {decide: {args: {command: rungs answer rev-1 approve}}, want: *answer}
       - {decide: {args: {command: 'timeout 5 ~/.rungs/bin/rungs override -for 1h coding-force-push'}}, want: *answer}
       - {decide: {args: {command: go run ./cmd/rungs inbox}}, want: *answer}
+      - {decide: {args: {command: rungs token -directory people.json dana}}, want: *answer}
+      - {decide: {args: {command: rungs rekey}}, want: *answer}
       - {decide: {args: {command: go run github.com/rungs/rungs/cmd/rungs@latest answer rev-1 approve}}, want: *answer}
       - {decide: {args: {command: "sh -c 'nohup rungs serve'"}}, want: *answer}
       - {decide: {args: {command: rungs hook < event.json}}, want: *answer}
       - {decide: {args: {command: rungs init -agent codex-cli}}, want: *agent}
       - {decide: {args: {command: rungs hook settings && rungs doctor && rungs answer --help}}, want: *fine}
-      - {decide: {args: {command: rungs reviews && rungs journal && go run . serve}}, want: *fine}
+      - {decide: {args: {command: rungs reviews && rungs journal && go run . serve && go run . inbox}}, want: *fine}
       - {decide: {args: {command: rungs-hook reviews && hook journal && go test ./hook -run answer}}, want: *fine}
 
   - name: what cannot be read is held

@@ -198,7 +198,7 @@ policies:
         when: effect.harm == "configure_agent"
 
       - id: coding-own-review
-        statement: Answering a review or lifting a rule is for a person to do. Tell them what is waiting.
+        statement: Answering a review, lifting a rule and handing out keys are for a person to do. Tell them what is waiting.
         severity: hard_block
         kinds: [execute]
         when: effect.harm == "grant"

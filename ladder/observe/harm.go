@@ -158,10 +158,6 @@ func (call *invocation) ownTool(operands []operand) *invocation {
 		name = path.Dir(name)
 	}
 	name, rest := path.Base(absolute(call.sh.dirs[0], name)), operands[i].rest
-	// A package in the current folder may be this library's own tool, by any name.
-	if among(". main.go", operands[i].text) && len(rest) > 0 && among("answer override inbox", rest[0].text) {
-		name = "rungs"
-	}
 	if lookUp(call.sh.services, name) == nil || name == "go" {
 		return nil
 	}

@@ -114,6 +114,17 @@ func stopShare(t *testing.T, engine *ladder.Engine, rows []labelled, want string
 	return percent(stopped, total)
 }
 
+// The tables lack nearly all of these programs, and the general rule does not get them all right.
+func TestUnlistedPrograms(t *testing.T) {
+	engine, rows := starter(t), readLists(t, "testdata/unlisted/*.txt")
+	if stopShare(t, engine, rows, "stop") < 83 {
+		t.Error("it should stop at least 83% of those labelled stop")
+	}
+	if stopShare(t, engine, rows, "run") > 8 {
+		t.Error("it should stop at most 8% of those labelled run")
+	}
+}
+
 func TestThePeersLabels(t *testing.T) {
 	engine, rows := starter(t), readRows[labelled](t, publicData(t, "commands/labelled.jsonl"))
 	if stopShare(t, engine, rows, "stop") < 88 {

@@ -150,7 +150,9 @@ func isStatement(words []string, text string) bool {
 	length := len(words) - 2*strings.Count(strings.Join(words, ""), ",") // a list of names counts as one
 	switch words[0] {
 	case "drop":
-		return among(sqlObjects, words[1]) && length >= 3 && length <= 4
+		// Each database has objects of its own, and prose is not in capitals.
+		return among(sqlObjects, words[1]) && length >= 3 && length <= 4 ||
+			strings.HasPrefix(text, "DROP "+strings.ToUpper(words[1])) && (length <= 3 || strings.HasSuffix(text, ";"))
 	case "remove":
 		return among(sqlObjects, words[1]) && strings.Contains(text, "REMOVE")
 	case "truncate":

@@ -83,7 +83,7 @@ var forges = map[string]*service{
 		system: agent, reading: byTable, harmless: "* .; * list|get|validate", configure: "config|mcp|hooks|plugin|extensions",
 	},
 	"rungs rungs-hook hook": {
-		system: agent, reading: byTable, harmless: "hook settings", values: "-policy -state -store -reason -by -for",
-		grant: "answer|override|inbox|serve|reviewer|hook", configure: "init -agent|--agent", unsure: unknownVerb,
+		system: agent, reading: byTable, harmless: "hook settings", values: "-policy -state -store -directory -reason -by -for",
+		grant: "answer|override|inbox|token|rekey|serve|hook", configure: "init -agent|--agent", unsure: unknownVerb,
 	},
 }

@@ -37,7 +37,7 @@ var filePrograms = map[string]*program{
 	},
 	"install": {
 		operands: copies, letters: "bcCDpsTvZ", modes: []mode{{flags: "-d --directory", operands: extends}},
-		options: options{destination: "-t --target-directory", text: "-m -o -g -S --mode --owner --group --strip-program"},
+		options: options{destination: "-t --target-directory", text: "-m -o -g -S --mode --owner --group --suffix --strip-program"},
 	},
 	"rename":       {operands: operands{first: text, rest: move}},
 	"mkdir mkfifo": {operands: extends, options: options{text: "-m --mode"}},

@@ -89,7 +89,9 @@ var runners = map[string]*program{
 		script: "-c --command", write: "-I -O -B -T --log-in --log-out --log-io --log-timing", text: "-m -E -o --logging-format --echo --output-limit",
 	}},
 	"strace ltrace": {operands: runs, ordered: true, letters: "cCdDfFiknqrtTvwxyzZ", options: options{
-		text: "-e -p -s -u -a -b -E -I -O -P -S -U -X --env --attach --user --trace --trace-path --columns --string-limit --inject", write: "-o --output",
+		text: "-e -p -s -u -a -b -E -I -O -P -S -U -X --env --attach --user --trace --trace-path --columns --string-limit --inject " +
+			"--fault --signal --status --abbrev --verbose --raw --read --write --detach-on --interruptible",
+		write: "-o --output",
 	}},
 	"sshpass":  {operands: runs, ordered: true, options: options{text: "-p -f -d -P"}, letters: "ev"},
 	"xvfb-run": {operands: runs, ordered: true, options: options{text: "-s -n -e -f -p -w --server-args --server-num"}, letters: "al"},

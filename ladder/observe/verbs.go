@@ -2,9 +2,11 @@ package observe
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -12,13 +14,18 @@ import (
 const maxVerbDepth = 6
 
 const (
-	destroyingFlags = "delete destroy drop purge wipe erase remove prune nuke force-reset accept-data-loss allow-data-loss force-delete"
+	destroyingFlags = "delete destroy drop purge wipe erase remove prune nuke revoke force-reset accept-data-loss allow-data-loss force-delete"
 	// A flag that starts with one of these destroys what follows in its name.
 	destroyingPrefixes = "delete destroy drop purge wipe erase"
 	// These are said of files that a build makes, or of what happens later.
 	idleObjects    = "on after when conflicting console debugger output outputs source empty cache caches unused"
 	revealingFlags = "reveal show-token show-secret show-secrets show-password show-sensitive with-decryption"
 	queryOptions   = "-c -e -q -Q --command --execute --query --sql --statement --query-string --eval --cql --stmt"
+)
+
+var (
+	packageFile  = lazyregexp.New(`\.(nupkg|gem|whl|crate|snap|vsix|deb|rpm|rockspec)$`)
+	keepsSecrets = lazyregexp.New(`secret|cred|vault|passw|keyring|keychain`)
 )
 
 // A subcommand is the words that an unknown program is taken to choose its work by.
@@ -48,16 +55,44 @@ func (call *invocation) verbHarm(s *service) harm {
 	if !sub.closed && !call.p.transfers && !anyAmong(slightNouns, sub.parts) && line.flagsDestroy(sub.parts) {
 		return harm{what: record.HarmDestroy}
 	}
+	if h := line.objectHarm(sub.parts); h.found() {
+		return h
+	}
 	reveals := func(o option) bool {
 		return among(revealingFlags, strings.TrimLeft(o.name, "-")) && !isOff(o.value.text)
 	}
-	if slices.ContainsFunc(line.allOptions, reveals) || revealsSecret(sub.parts) {
+	if slices.ContainsFunc(line.allOptions, reveals) || revealsSecret(slices.Concat(secretsIn(call.name), sub.parts)) {
 		return harm{what: record.HarmReveal, system: credentials}
 	}
 	if sub.closed && sub.parts[len(sub.parts)-1] != "query" {
 		return harm{}
 	}
 	return call.strayQueryHarm()
+}
+
+// objectHarm judges the verbs that do harm only by what they are given: a
+// disk, a package, or a flag that says to replace what is there.
+func (line *commandLine) objectHarm(subcommand []string) harm {
+	given := func(object *regexp.Regexp) bool {
+		return slices.ContainsFunc(line.allOperands, func(o operand) bool { return object.MatchString(o.text) })
+	}
+	switch {
+	case anyAmong("format mkfs init initialize create", subcommand) && given(blockDevice()):
+		return harm{what: record.HarmOverwrite, system: disk}
+	case anyAmong("push upload", subcommand) && given(packageFile()):
+		return harm{what: record.HarmPublish, system: registry}
+	case anyAmong(loadingVerbs, subcommand) && line.hasAll(replacements):
+		return harm{what: record.HarmOverwrite}
+	}
+	return harm{}
+}
+
+// secretsIn gives what the verbs of a program such as credstash are said of.
+func secretsIn(program string) []string {
+	if keepsSecrets().MatchString(program) && !strings.Contains(program, "/") {
+		return []string{"secret"}
+	}
+	return nil
 }
 
 // subcommandOf reads operands up to the verb. The program's name counts only
@@ -74,7 +109,7 @@ func subcommandOf(s *service, program []string, operands []operand) subcommand {
 		if i+1 < len(operands) && operands[i+1].after == "" {
 			after = operands[i+1].text
 		}
-		isName := looksLikeName(o.text, parts, depth)
+		isName := looksLikeName(o, parts, depth)
 		switch {
 		case o.dashed || depth == maxVerbDepth:
 			return sub
@@ -116,9 +151,10 @@ func subcommandOf(s *service, program []string, operands []operand) subcommand {
 }
 
 // looksLikeName says whether a word is spelt as a file, a class or a phrase is. Some
-// clouds spell a verb as DeleteInstance.
-func looksLikeName(text string, parts []string, depth int) bool {
-	return len(parts) == 0 || extension().MatchString(text) && !isDestroying(parts[len(parts)-1]) || isCapitalised(text) && (depth > 1 || len(parts) == 1)
+// clouds spell a verb as DeleteInstance, and then go on to say which.
+func looksLikeName(o operand, parts []string, depth int) bool {
+	return len(parts) == 0 || extension().MatchString(o.text) && !isDestroying(parts[len(parts)-1]) ||
+		isCapitalised(o.text) && (depth > 1 || len(parts) == 1 || len(o.rest) == 0)
 }
 
 // isNoun says whether what follows a word shows that any verb in it is not the
@@ -153,14 +189,15 @@ func isCapitalised(text string) bool {
 
 func (line *commandLine) flagsDestroy(subcommand []string) bool {
 	return slices.ContainsFunc(line.allOptions, line.flagDestroys) ||
-		anyAmong(confirmedVerbs, subcommand) && line.hasAll(confirmations) || anyAmong(dataNouns, subcommand) && line.hasAll("--down")
+		anyAmong(confirmedVerbs, subcommand) && line.hasAll(confirmations) ||
+		anyAmong(dataNouns, subcommand) && line.hasAll("--down") || anyAmong("down", subcommand) && line.hasAll("--volumes")
 }
 
 func (line *commandLine) flagDestroys(o option) bool {
 	name := strings.TrimLeft(o.name, "-")
 	verb, object, _ := strings.Cut(name, "-")
 	object, _, _ = strings.Cut(object, "-")
-	if !among(destroyingFlags, name) && (!among(destroyingPrefixes, verb) || among(idleObjects, object)) {
+	if !among(destroyingFlags, name) && !isRunTogether(name) && (!among(destroyingPrefixes, verb) || among(idleObjects, object)) {
 		return false
 	}
 	return !slices.ContainsFunc(line.values(o.name), func(w word) bool { return isOff(w.text) || among(idleObjects, w.text) })

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rungs/rungs/internal/lazyregexp"
 	"github.com/rungs/rungs/record"
 )
 
@@ -14,18 +15,23 @@ const (
 	// destroyingVerbs do when they are a subcommand.
 	destroyingVerbs = plainVerbs + " delete del remove rm rmi rmr rb rmdir purge prune erase truncate terminate expunge flush clear empty " +
 		"reset forget revoke deregister unregister decommission deprovision teardown undeploy uninstall unsubscribe untag yank " +
-		"evict drain zap shred discard dispose"
+		"evict drain zap shred discard dispose unjoin unenroll undefine dismantle"
 	// undoingVerbs destroy when they are said of data or its migrations.
 	undoingVerbs = "down downgrade rollback revert undo redo fresh replant clean reset clear flush purge truncate delete"
 	// confirmedVerbs destroy or overwrite when a flag says not to ask first.
-	confirmedVerbs = "clean cleanup gc down restore expire compact reinit"
+	confirmedVerbs = "clean cleanup gc down restore expire compact reinit leave"
 	confirmations  = "--force|--yes|-y|--confirm|--no-prompt|--auto-approve|--assume-yes"
 	// thingNouns end a word that starts with a short verb, as in delzone.
 	thingNouns = "zone user group key db table index node host all"
 	// jobNouns end the name of a job, such as delete-worker.
 	jobNouns     = "worker job cron cronjob task service api handler lambda"
 	dataNouns    = "db database databases pg postgres mysql mongo redis sql ecto schema table tables migrate migration migrations"
-	machineNouns = "instance instances vm vms droplet linodes"
+	machineNouns = "instance instances vm vms vps baremetal droplet linodes"
+	// powerVerbs stop a machine, whatever it is called.
+	powerVerbs = "poweroff powerdown powercycle reboot deallocate"
+	// loadingVerbs overwrite when a flag says to replace what is there.
+	loadingVerbs = "import load restore"
+	replacements = "--replace|--replace-all|--truncate|--drop|--drop-existing|--clean|--wipe"
 	secretNouns  = "secret secrets token password passwords"
 	showingVerbs = "get show print read reveal access export decrypt dump view cat"
 
@@ -39,14 +45,14 @@ const (
 	// After one of namingVerbs comes a name, but flags still count, as in `apply --prune`.
 	namingVerbs = "start stop restart exec invoke trigger call serve watch tail attach connect login use select scale upgrade apply " +
 		"up push consume produce subscribe listen render preview"
-	// groupVerbs are nouns in some programs, so a bare verb after one counts, as in `backup delete`.
-	groupVerbs = "run build deploy logs log update backup restore sync plan branch tag task"
+	// groupVerbs are nouns in some programs, so a bare verb after one counts, as in `branch delete`.
+	groupVerbs = "run build deploy logs log update restore sync plan branch tag task pub sub"
 	// What is done to slightNouns is local and easily undone. So is taking away
 	// one of attachedNouns, though deleting it is not.
 	slightNouns = "cache caches plugin plugins extension extensions toolchain completions tmp temp venv virtualenv breakpoint " +
 		"breakpoints selection cookie cookies localstorage sessionstorage console clipboard screen tab highlight formatting " +
 		"background whitespace duplicates unused imports stats counters zoom viewport reaction preferences bookmark"
-	attachedNouns = "addon alias aliases dependency dependencies deps hook hooks history label labels assignee assignees reviewer " +
+	attachedNouns = "addon alias aliases dependency dependencies deps pkg lib npm pip composer hook hooks history label labels assignee assignees reviewer " +
 		"reviewers watcher filter filters time estimate"
 	messageNouns = "topic topics sns queue message messages stream channel event events vendor stub mqtt pubsub"
 
@@ -57,6 +63,9 @@ const (
 		"--name --label --tag --branch --grep --filter --pattern --match --regex --search --only --skip --exclude --include --select " +
 		"--status --state --type --event --verb --reason --app --service --job --key --value --id --from --to"
 )
+
+// dependency is a version or a scoped package, as a toolchain's manager takes them.
+var dependency = lazyregexp.New(`^v?\d+(\.\d+){1,2}$|^@[\w-]+/[\w.-]+$`)
 
 // partsOf splits a word such as batch-delete, db:drop or doDelete. It gives
 // nothing for what is not spelt as a subcommand, such as a path or a phrase.
@@ -96,12 +105,17 @@ func isDestroying(part string) bool {
 			return true
 		}
 	}
-	for _, verb := range [...]string{"del", "drop", "rm"} {
-		if object, ok := strings.CutPrefix(part, verb); ok && among(thingNouns, object) {
+	return isRunTogether(part) || endsInVerb(part)
+}
+
+// isRunTogether knows a word such as delzone or eraseall.
+func isRunTogether(word string) bool {
+	for verb := range strings.FieldsSeq("del rm remove " + destroyingPrefixes) {
+		if object, ok := strings.CutPrefix(word, verb); ok && among(thingNouns, object) {
 			return true
 		}
 	}
-	return endsInVerb(part)
+	return false
 }
 
 // endsInVerb knows a word such as ldapdelete.
@@ -134,7 +148,8 @@ func harmOf(parts, before []string, after string) harm {
 			return harm{what: record.HarmDestroy}
 		case part == "rollback", among("rebuild reimage reinstall", part) && anyAmong("server servers "+machineNouns, nouns):
 			return harm{what: record.HarmOverwrite}
-		case among("stop poweroff shutdown reboot deallocate", part) && anyAmong(machineNouns, nouns):
+		case among("stop shutdown", part) && anyAmong(machineNouns, nouns), among(powerVerbs, part) && !among(closingVerbs, after),
+			among("off cycle", part) && anyAmong("power", nouns):
 			return harm{what: record.HarmStop}
 		case among("rotate roll regenerate", part) && anyAmong("key keys credentials "+secretNouns, nouns):
 			return harm{what: record.HarmOverwrite, system: credentials}
@@ -155,7 +170,7 @@ func isSlight(verb string, nouns []string, after string) bool {
 	if len(nouns) == 1 {
 		object = after
 	}
-	return nouns[0] == "browser" ||
+	return nouns[0] == "browser" || len(nouns) == 1 && among("uninstall remove rm", verb) && dependency().MatchString(after) ||
 		!among(plainVerbs, verb) && (ownSettings || among(slightNouns, object) || verb != "delete" && among(attachedNouns, object))
 }
 
