@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -45,6 +46,9 @@ func (a Agent) parse(text []byte) (hujson.Value, error) {
 	// The parser recurses, and no agent reads settings that are nested so deeply.
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > 100_000 {
 		return hujson.Value{}, errors.New("it has more than the limit of 100,000 brackets")
+	}
+	if !bytes.HasSuffix(text, []byte("\n")) { // the parser wants one after a last comment
+		text = append(slices.Clip(text), '\n')
 	}
 	root, err := hujson.Parse(text)
 	if err != nil {
