@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 
+	_ "github.com/rungs/rungs/cmd/rungs/internal/hookgc"
 	"github.com/rungs/rungs/pep/hook"
 )
 
@@ -30,10 +30,6 @@ func answerEvent(ctx context.Context, c *console, args []string) int {
 			return exitTrouble
 		}
 	}
-	// An ordinary call then ends before the next collection, which saves a
-	// quarter of its time. The limit is soft, and keeps a large one in bounds.
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(512 << 20)
 	return hook.Run(ctx, args, c.stdin, c.stdout, c.stderr)
 }
 

@@ -23,10 +23,6 @@ type host struct {
 }
 
 func open(ctx context.Context, c Config, a *agent) (*host, error) {
-	loaded, err := disk.LoadPolicy(ctx, c.Policy)
-	if err != nil {
-		return nil, fmt.Errorf("the policy does not load:\n%w", err)
-	}
 	stored, err := c.stored()
 	if err != nil {
 		return nil, err
@@ -37,7 +33,14 @@ func open(ctx context.Context, c Config, a *agent) (*host, error) {
 	if c.Whole {
 		options = append(options, ladder.WithWholeActions())
 	}
-	engine, err := state.Start(ctx, loaded, stored, options...)
+	var faults error
+	engine, err := state.StartLoading(ctx, func() (loaded *ladder.Policy, _ error) {
+		loaded, faults = disk.LoadPolicy(ctx, c.Policy)
+		return loaded, faults
+	}, stored, options...)
+	if faults != nil {
+		return nil, fmt.Errorf("the policy does not load:\n%w", faults)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(c.Store, c.State), err)
 	}
