@@ -137,8 +137,12 @@ func (d *diagnosis) examineState(ctx context.Context, h agentconfig.Hook, config
 	if h.InProject || len(d.Problems) > 0 {
 		return
 	}
-	if err := hook.Check(ctx, config); err != nil {
+	var warnings strings.Builder
+	if err := hook.Check(ctx, config, &warnings); err != nil {
 		d.problem("Mend that, or give rungs init another -policy, -state or -store.", "The hook would refuse every call: %v", err)
+	}
+	for line := range strings.Lines(warnings.String()) {
+		d.note("%s", strings.TrimPrefix(strings.TrimSpace(line), "rungs: "))
 	}
 }
 

@@ -46,7 +46,7 @@ type runFunc func(ctx context.Context, c *console, operands []string) error
 // commands is in the order of the help screen.
 func commands() []command {
 	return []command{
-		initCommand, lintCommand, testCommand, decideCommand,
+		initCommand, doctorCommand, lintCommand, testCommand, decideCommand,
 		hookCommand, settingsCommand, mcpCommand, serveCommand,
 		inboxCommand, tokenCommand, reviewsCommand, answerCommand, overrideCommand, journalCommand,
 		explainCommand, verifyCommand, auditCommand, replayCommand, jwksCommand, rekeyCommand,

@@ -108,7 +108,7 @@ func TestHelp(t *testing.T) {
 		rungs(t, "", append(name, "-h")...).expect(exitOK, cmd.help)
 		rungs(t, "", append([]string{"help"}, name...)...).expect(exitOK, cmd.help)
 		rungs(t, "", append(name, "-frob")...).expect(exitTrouble, "-frob")
-		if cmd.name != "init" && cmd.name != "version" {
+		if cmd.name != "init" && cmd.name != "doctor" && cmd.name != "version" {
 			rungs(t, "", name...).expect(exitTrouble, "rungs: ")
 		}
 	}

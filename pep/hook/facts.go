@@ -10,8 +10,7 @@ import (
 	"github.com/rungs/rungs/internal/disk"
 )
 
-// facts gives only those that the policy declares, since any other would block.
-// The project is noted all the same: the policy may declare it later.
+// facts notes the project even if the policy does not declare it, since it may later.
 func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
 	var unknown error
 	project, err := changeNote(ctx, h, noteKey("project", e.Session, ""), 0, func(folder *string) bool {
@@ -24,6 +23,11 @@ func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
 	if err := cmp.Or(err, unknown); err != nil {
 		return nil, err
 	}
+	return h.factsOf(project), nil
+}
+
+// factsOf gives only those that the policy declares, since any other would block.
+func (h *host) factsOf(project string) map[string]any {
 	facts, declared := map[string]any{}, compiled.Of(h.engine.Policy()).Facts.Shapes()
 	if _, ok := declared["project"]; ok {
 		facts["project"] = project
@@ -34,7 +38,7 @@ func (h *host) facts(ctx context.Context, e *event) (map[string]any, error) {
 	if _, ok := declared["protected"]; ok {
 		facts["protected"] = h.protected()
 	}
-	return facts, nil
+	return facts
 }
 
 // protected lists the hook's own files, as named and with their links resolved.

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/agentconfig"
+	"github.com/rungs/rungs/record"
 )
 
 // patience is how much longer than the hook's own deadline the agent waits.
@@ -63,9 +63,11 @@ func Install(ctx context.Context, c Config, notes io.Writer) error {
 }
 
 // Check returns the error with which the hook would refuse every call under c,
-// if there is one. Like the hook, it creates the state if there is none.
-func Check(ctx context.Context, c Config) error {
-	_, _, err := try(ctx, &c)
+// if there is one, and writes any warnings to notes. Like the hook, it creates
+// the state if there is none.
+func Check(ctx context.Context, c Config, notes io.Writer) error {
+	_, warnings, err := try(ctx, &c)
+	fmt.Fprint(notes, warnings)
 	return err
 }
 
@@ -81,7 +83,25 @@ func try(ctx context.Context, c *Config) (a *agent, warnings string, err error) 
 		return nil, "", err
 	}
 	defer h.engine.Store.Close()
-	return a, h.warnings(), h.engine.CheckDigestKey(ctx)
+	warnings = h.warnings()
+	if h.allowsOwnAnswer(ctx) {
+		warnings += "rungs: warning: the policy lets an agent approve its own calls with: " + shellCommand("answer") + "\n" +
+			"  This version's starter policy stops that, where it is enforced and the program is named rungs.\n"
+	}
+	return a, warnings, h.engine.CheckDigestKey(ctx)
+}
+
+// allowsOwnAnswer previews the command by which a person approves a held call.
+func (h *host) allowsOwnAnswer(ctx context.Context) bool {
+	const project = "/project"
+	e := event{Session: "preview", Cwd: project, Tool: h.agent.shell, Input: map[string]any{"command": shellCommand("answer", "rev-0", "approve")}}
+	action, err := e.action(h.agent, h.config.Person())
+	if err != nil {
+		return false
+	}
+	action.Facts = h.factsOf(project)
+	decision, err := h.engine.Preview(ctx, action)
+	return err == nil && decision.Verdict == record.Allowed
 }
 
 func handlersFor(ctx context.Context, c Config, notes io.Writer) (agentconfig.Agent, map[string]agentconfig.Handler, error) {
@@ -93,9 +113,6 @@ func handlersFor(ctx context.Context, c Config, notes io.Writer) (agentconfig.Ag
 		return agentconfig.Agent{}, nil, err
 	}
 	fmt.Fprint(notes, warnings)
-	if program := filepath.Base(executable()); program != "rungs" {
-		fmt.Fprintf(notes, "rungs: warning: the starter policy keeps an agent from running rungs to answer a review, but not %q.\n", program)
-	}
 	after := agentconfig.Handler{Type: "command", Command: shellCommand(c.args()...), Timeout: int64((c.Timeout + patience) / a.TimeoutUnit)}
 	before := after
 	// A program that is gone exits with 127, which would let the call run.
