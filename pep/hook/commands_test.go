@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -58,13 +59,13 @@ func TestRolesEachApprove(t *testing.T) {
 	s.passes(s.shell("make"))
 
 	lines := strings.Split(s.command("journal", "-n", "2"), "\n")
-	if len(lines) != 3 {
-		t.Fatalf("want two lines, got %q", lines)
+	if len(lines) != 4 {
+		t.Fatalf("want an answer, a decision and its effects, got %q", lines)
 	}
 	contains(t, lines[0], "answer  approved  "+review+"  user:")
 	contains(t, s.command("journal", s.find(`cns-\w+`, lines[1])), "claude-code", "attempted Bash", review)
-	if held := s.command("journal", "-verdict", "approval_required"); strings.Count(held, "\n") != 1 {
-		t.Errorf("want one line, got %q", held)
+	if held := s.command("journal", "-verdict", "approval_required"); strings.Count(held, "cns-") != 1 {
+		t.Errorf("want one decision, got %q", held)
 	}
 }
 
@@ -93,8 +94,8 @@ func TestOutputIsSafeForATerminal(t *testing.T) {
 
 func TestACommandNamesWhatIsWrong(t *testing.T) {
 	t.Parallel()
-	s := newSession(t, claude, allowAll)
-	s.passes(s.shell("ls"))
+	s := newSession(t, claude, "zone: z\ndefault: ask\n")
+	review := s.reviewIn(s.refused(s.shell("ls")))
 	for args, cause := range map[string]string{
 		"hook settings": "-agent must be",
 		"hook settings -agent codex-cli -policy x": "no such file",
@@ -102,7 +103,7 @@ func TestACommandNamesWhatIsWrong(t *testing.T) {
 		"answer rev-1":                             "approve or deny",
 		"answer rev-1 yes":                         "approve or deny",
 		"answer rev-1 approve":                     "rev-1: ",
-		"answer rev-1 approve -reach all":          "similar or zone",
+		"answer " + review + " approve -reach all": "similar or zone",
 		"journal cns-1":                            "no entry cns-1",
 		"journal -verdict denied":                  "-verdict must be",
 		"override":                                 "name the rules",
@@ -132,4 +133,73 @@ policies: [{id: p, rules: [{id: r, statement: Large., severity: require_approval
 	if strings.Contains(shown, "otter") {
 		t.Errorf("the secret is shown:\n%s", shown)
 	}
+}
+
+func TestASharedStoreNamesThePerson(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, "zone: z\ndefault: ask\n")
+	store := "sqlite:" + s.path("team.db")
+	s.flags = []string{"-store", store, "-for", "user:dana"}
+	review := s.reviewIn(s.refused(s.shell("make"), "reviews -store "+store))
+	contains(t, s.command("journal", "-store", store), "claude-code for user:dana")
+	if got := s.exec(nil, s.program, "answer", "-store", store, "-by", "user:dana", review, "approve"); got.code == 0 {
+		t.Errorf("she approved what was done for her: %+v", got)
+	}
+	s.command("answer", "-store", store, "-by", "user:lee", review, "approve")
+	s.passes(s.shell("make"))
+
+	s.flags = []string{"-store", "postgres://me:hunter2@db.invalid/rungs"}
+	if reason := s.refused(s.shell("make"), "no password"); strings.Contains(reason, "hunter2") {
+		t.Errorf("the password is in: %s", reason)
+	}
+}
+
+func TestTheJournalShowsWhatMonitorWouldHaveDone(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, allowAll+"include: [{file: coding-agent.yaml, mode: monitor}]\n")
+	s.write(".rungs/coding-agent.yaml", starter(t))
+	s.passes(s.shell("terraform destroy -var key=first"))
+	s.flags = []string{"-whole"}
+	s.passes(s.shell("rm ~/second"))
+	journal := s.command("journal")
+	contains(t, journal, "coding-destroy would have held it", "execute terraform [destroy cloud]", "command: rm ~/second", "delete "+s.path("second"))
+	if strings.Contains(journal, "first") {
+		t.Errorf("a command was kept without -whole:\n%s", journal)
+	}
+}
+
+func TestInitAndDoctor(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude, "")
+	check(t, os.Remove(s.path(".rungs/policy.yaml")))
+	s.started = filepath.Dir(s.write("app/a.txt", ""))
+	doctor := func(code int, parts ...string) {
+		t.Helper()
+		got := s.exec(nil, s.program, "doctor")
+		contains(t, got.stdout, parts...)
+		if got.code != code {
+			t.Errorf("want the exit code %d: %+v", code, got)
+		}
+	}
+	doctor(1, "No agent has the hook")
+
+	const earlier = `{"model": "m", "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/bin/hook -agent claude-code -timeout 3s || exit 2"}]}]}}`
+	settings := s.write(".claude/settings.json", earlier)
+	doctor(1, "NOT in force", "an earlier version", "rungs init -agent claude-code")
+	contains(t, s.command("init", "-agent", claude, "-whole"), "Its backup is "+settings+".before-rungs.")
+	contains(t, read(t, settings), `"model": "m"`, "-timeout 3s -whole || exit 2")
+	contains(t, s.command("init", "-agent", claude), "already has the hook")
+	doctor(0, "is in force", "0 monitored")
+
+	off := s.write("app/.claude/settings.json", `{"disableAllHooks": true}`)
+	doctor(1, "NOT in force", off, "disableAllHooks")
+	check(t, os.Remove(off))
+	for policy, want := range map[string]string{"zone: [": "does not load", allowAll: "stops nothing"} {
+		s.write(".rungs/policy.yaml", policy)
+		doctor(1, want)
+	}
+	s.write(".rungs/policy.yaml", allowAll+"actions: {Write: {guards: [{approval: {}}]}}")
+	doctor(0, "lets an agent approve its own calls")
+	s.write(".claude/settings.json", strings.ReplaceAll(read(t, settings), " || exit 2", ""))
+	doctor(1, `lacks "|| exit 2"`)
 }

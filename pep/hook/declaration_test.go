@@ -36,7 +36,7 @@ func (s *session) lookUp(ticket string, approved bool) {
 func TestTheWholeExchange(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent string) {
 		s := newSession(t, agent, deploys(t))
-		refusal := s.refused(s.deploy("T-1"), question, s.shell("")["tool_name"].(string))
+		refusal := s.refused(s.deploy("T-1"), question, must(agentNamed(agent)).modelShell)
 		s.declare(refusal, "yes # it's approved")
 		s.lookUp("T-1", true)
 		s.passes(s.deploy("T-1"))
@@ -144,7 +144,7 @@ func TestALongRefusalKeepsItsBlock(t *testing.T) {
 	t.Parallel()
 	for name, statement := range map[string]string{"one line": strings.Repeat("é", 20_000), "many lines": strings.Repeat(`Words.\n`, 5000)} {
 		s := newSession(t, codex, strings.Replace(deploys(t), "A deploy needs an approved ticket.", `"`+statement+`"`, 1))
-		refusal := s.refused(s.deploy("T-1"), question, "whole command of one Bash call")
+		refusal := s.refused(s.deploy("T-1"), question, "whole command of one exec_command call")
 		if len(refusal) > maxReason || strings.ContainsRune(refusal, utf8.RuneError) {
 			t.Errorf("%s: the refusal has %d bytes, or a broken character", name, len(refusal))
 		}
