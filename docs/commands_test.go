@@ -74,6 +74,7 @@ func follow(t *testing.T, script string) string {
 export GOCACHE=$(go env GOCACHE) GOMODCACHE=$(go env GOMODCACHE) GOENV=$(go env GOENV)
 export npm_config_userconfig=$(npm config get userconfig) npm_config_cache=$(npm config get cache)
 export HOME=$1/home TMPDIR=$1 GOBIN=$1/bin PATH=$1/bin:$PATH
+unset CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME # or rungs init would change the settings of a real agent
 mkdir "$HOME" "$1/rungs"
 git -C .. ls-files -z | tar -C .. --null -T - -c | tar -C "$1/rungs" -x
 cd "$1/rungs"
