@@ -7,6 +7,7 @@ import (
 
 	"github.com/rungs/rungs/internal/check"
 	"github.com/rungs/rungs/internal/star"
+	"github.com/rungs/rungs/record"
 )
 
 // lintCondition reports the slips in a condition that no declaration rules out.
@@ -48,6 +49,11 @@ func (c *checker) lintArgument(r *expression, name string, at *check.Place) {
 		}
 		return
 	}
+	if c.mentions.isPath[name] {
+		for _, compared := range r.comparisons("args." + name) {
+			r.lintPath(compared)
+		}
+	}
 	if len(values.names) == 0 {
 		return
 	}
@@ -67,8 +73,11 @@ func (r *expression) testsFor(arg string) bool {
 // indexArguments gathers the arguments of all actions, and the strings that each may be.
 func (r *mentions) indexArguments(doc *Document, c *catalog) {
 	texts := map[string][]string{}
+	r.isPath = map[string]bool{}
 	for _, action := range doc.Actions {
 		for name, arg := range action.Args {
+			soFar, seen := r.isPath[name]
+			r.isPath[name] = arg.Type == record.TypePath && (soFar || !seen)
 			for _, value := range arg.Values {
 				if text, ok := value.(string); ok && isPlainText(arg.Type) {
 					texts[name] = append(texts[name], text)

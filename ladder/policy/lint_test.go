@@ -70,6 +70,7 @@ func TestStringsThatNoPathMatches(t *testing.T) {
 	const open, rule = "actions: {open: {args: {file: {type: path}}}}", "hard_block, actions: [open], when: "
 	refused(t, withRules(open, rule+"args.file == '/etc/'"), `did you mean "/etc"`)
 	refused(t, withRules(open, rule+"args.file.startsWith('~/.ssh')"), "not expanded")
+	refused(t, withRules(open, "hard_block, when: args.file == '/etc/'"), `did you mean "/etc"`)
 	parse(t, withRules(open, rule+"args.file.startsWith('/etc/') || args.file.endsWith('~')"))
 }
 

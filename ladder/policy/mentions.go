@@ -29,6 +29,8 @@ type mentions struct {
 	grantedTypos, actionTypos, kindTypos, restrictedKindTypos, argTypos *typoIndex
 	// argValues has an entry for each argument that any action declares.
 	argValues map[string]*typoIndex
+	// isPath says of each declared argument whether it is a path in every action that has it.
+	isPath map[string]bool
 }
 
 func newMentions(doc *Document, c *catalog) *mentions {
