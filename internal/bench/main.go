@@ -2,7 +2,7 @@
 // all give the same verdicts, and prints how long they take. It then measures
 // how rungs scales. Name sections to run only those:
 //
-//	go run . [peers] [scaling] [loading] [sessions] [inputs] [features] [size]
+//	go run . [peers] [scaling] [loading] [sessions] [inputs] [growth] [features] [size]
 package main
 
 import (
@@ -18,7 +18,7 @@ func main() {
 		run  func()
 	}{
 		{"peers", peers}, {"scaling", scaling}, {"loading", loading}, {"sessions", sessions},
-		{"inputs", inputs}, {"features", features}, {"size", size},
+		{"inputs", inputs}, {"growth", growth}, {"features", features}, {"size", size},
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	ran := 0
