@@ -22,7 +22,7 @@ func TestInABrowser(t *testing.T) {
 		"approve": approveAndSeeOneRun, "deny": denyByKeyboard, "no role": lackTheRole, "markup": showMarkupAsText,
 		"live": keepTypingThroughRefreshes, "screens": fitEveryScreen,
 	} {
-		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
+		t.Run(name, func(t *testing.T) { test(t, newTab(browser, t)) })
 	}
 }
 

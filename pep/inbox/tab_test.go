@@ -40,7 +40,7 @@ func startBrowser(t *testing.T) context.Context {
 }
 
 // newTab fails the test if a script throws, or the content policy has to refuse something.
-func newTab(t *testing.T, browser context.Context) tab {
+func newTab(browser context.Context, t *testing.T) tab {
 	ctx, closeTab := chromedp.NewContext(browser)
 	check(t, chromedp.Do(ctx, chromedp.EmulateViewport(1200, 800)))
 	messages, done := chromedp.Console(ctx), make(chan struct{})
