@@ -72,7 +72,9 @@ func TestAuditOfAStore(t *testing.T) {
 
 	s.execute(t, "DELETE FROM rungs_journal WHERE position = 1")
 	audit("-jwks", s.keys).expect(exitFound, "till: entry 1 (after cns-", "was removed")
-	s.execute(t, "DELETE FROM rungs_journal; DELETE FROM rungs_leaves; DELETE FROM rungs_items")
+	s.execute(t, "DELETE FROM rungs_journal; DELETE FROM rungs_leaves")
+	audit("-jwks", s.keys).expect(exitFound, "entry 0 was removed, since the journal's own checkpoint")
+	s.execute(t, "DELETE FROM rungs_items")
 	audit("-jwks", s.keys).expect(exitTrouble, "no journal")
 	audit("-jwks", s.keys, "-checkpoint", s.checkpoint).expect(exitFound, "the end was cut off: entry 0")
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/rungs/rungs/internal/merkle"
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/record"
 )
@@ -27,14 +28,15 @@ type Slot struct {
 	Misfiled string `json:"misfiled,omitempty"`
 }
 
-// Namespaces lists those that have a log or a journal, in the form in which they are stored.
+// Namespaces lists those that have a log, a journal or a checkpoint, in the form in which they are stored.
 func (s *Store) Namespaces(ctx context.Context) (names []string, err error) {
 	err = s.read(ctx, "listing namespaces", func() error {
 		names = nil
 		return s.each(ctx, nil, func(rows *sql.Rows) error {
 			names = append(names, "")
 			return rows.Scan(&names[len(names)-1])
-		}, `SELECT DISTINCT namespace FROM rungs_leaves UNION SELECT DISTINCT namespace FROM rungs_journal ORDER BY 1`)
+		}, `SELECT DISTINCT namespace FROM rungs_leaves UNION SELECT DISTINCT namespace FROM rungs_journal
+			UNION SELECT namespace FROM rungs_items WHERE key = $1 ORDER BY 1`, merkle.CheckpointKey)
 	})
 	return names, err
 }
