@@ -17,7 +17,7 @@ import (
 )
 
 // A format has a folder of files as its release wrote them, and every later
-// release must pass these tests on them. TestMakeFormat2 says what they hold.
+// release must pass these tests on them. makeState says what they hold.
 type format int
 
 func (f format) folder() string { return fmt.Sprint("testdata/format", f) }
@@ -101,6 +101,7 @@ func copyRows(t *testing.T, from, to *sql.DB, table string) {
 }
 
 func TestMigrationIndexesOldRecordsAndShutsOutOldProcesses(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		format(1).copyTo(t, d)
 		db := d.open(t)

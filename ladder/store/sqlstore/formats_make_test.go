@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -26,10 +28,10 @@ func firstRefund() ladder.Action {
 	return a
 }
 
-// TestMakeFormat2 leaves every kind of state live in a database, after a sweep.
-// It writes to a temporary folder, unless it is given -replace-format2. The key
-// is thrown away. The first release made format1 in the same way, with no sweep.
-func TestMakeFormat2(t *testing.T) {
+// TestFormat2IsWhatThisReleaseWrites leaves every kind of state live in a
+// database, after a sweep, and compares that with the fixture. The key is thrown
+// away. The first release made format1 in the same way, with no sweep.
+func TestFormat2IsWhatThisReleaseWrites(t *testing.T) {
 	key, _ := newKey(t)
 	d, policy := newSQLite(t), format(1).file(t, "policy.yaml")
 	db := d.open(t)
@@ -57,16 +59,42 @@ func TestMakeFormat2(t *testing.T) {
 	file, err := os.ReadFile(d.Source)
 	check(t, err)
 
-	folder := t.TempDir()
 	if *replaceFixture {
-		folder = format(2).folder()
+		for name, data := range map[string][]byte{
+			"rungs.db": file, "records.jsonl": journal.Bytes(), "jwks.json": jwks, "policy.yaml": policy, "checkpoint.json": kept, "export.jsonl": export.Bytes(),
+		} {
+			check(t, os.WriteFile(filepath.Join(format(2).folder(), name), data, 0o644))
+		}
 	}
-	check(t, os.MkdirAll(folder, 0o755))
-	for name, data := range map[string][]byte{
-		"rungs.db": file, "records.jsonl": journal.Bytes(), "jwks.json": jwks, "policy.yaml": policy, "checkpoint.json": kept, "export.jsonl": export.Bytes(),
-	} {
-		check(t, os.WriteFile(filepath.Join(folder, name), data, 0o644))
+	fixture := newSQLite(t)
+	format(2).copyTo(t, fixture)
+	written, held := outline(t, d), outline(t, fixture)
+	for _, line := range slices.Concat(written, held) {
+		if inFixture := slices.Contains(held, line); inFixture != slices.Contains(written, line) {
+			t.Errorf("only the %s has %s", map[bool]string{true: "fixture", false: "new database"}[inFixture], line)
+		}
 	}
+	if t.Failed() {
+		t.Log("Until format 2 is released, run this test with -replace-format2. After that, add a fixture.")
+	}
+}
+
+// random matches ids, digests, roots and signatures.
+var random = regexp.MustCompile(`eyJ[\w.-]+|[\w+/]{43}=|[0-9a-f]{16,}`)
+
+// outline returns a database's schema, state and entries, less what is random.
+func outline(t *testing.T, d database) (lines []string) {
+	rows, err := d.open(t).QueryContext(t.Context(), `SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL
+		UNION ALL SELECT concat_ws(' ', key, whole, frac, expires, value) FROM rungs_items UNION ALL SELECT sealed FROM rungs_journal`)
+	check(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var line string
+		check(t, rows.Scan(&line))
+		lines = append(lines, random.ReplaceAllString(line, "…"))
+	}
+	check(t, rows.Err())
+	return lines
 }
 
 func makeState(t *testing.T, engine *ladder.Engine) {
