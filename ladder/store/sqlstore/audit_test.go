@@ -208,6 +208,7 @@ func TestASweepCoversOnlyWhatItSigned(t *testing.T) {
 }
 
 func TestAnAuditAllowsForASweepThatBeginsMeanwhile(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	s := newSignedShop(t, newSQLite(t))
 	s.write(t, 300)

@@ -68,8 +68,12 @@ func TestAnAuditNamesTheFirstDamagedEntry(t *testing.T) {
 		s := toDamage(t, d)
 		s.wantIntact(t)
 		restore := s.snapshot(t, d)
+		positions := []int{damaged / 2}
+		if thorough() {
+			positions = append(positions, 0, damaged-1)
+		}
 		for _, damage := range damages {
-			for _, position := range []int{0, damaged / 2, damaged - 1} {
+			for _, position := range positions {
 				if damage.pair {
 					position = min(position, damaged-2)
 				}
@@ -85,6 +89,7 @@ func TestAnAuditNamesTheFirstDamagedEntry(t *testing.T) {
 }
 
 func TestAnAuditFindsWhatWouldMisleadAQuery(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		s := toDamage(t, d)
 		restore := s.snapshot(t, d)
@@ -110,6 +115,7 @@ func TestAnAuditFindsWhatWouldMisleadAQuery(t *testing.T) {
 }
 
 func TestAKeptCheckpointShowsACutEndAndARewrittenHistory(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		s := newSignedShop(t, d)
 		s.write(t, 15)

@@ -40,6 +40,18 @@ func onBoth(t *testing.T, test func(*testing.T, database)) {
 	}
 }
 
+// thorough reports whether to run what is slow under the race detector.
+func thorough() bool {
+	return os.Getenv("RUNGS_WALKTHROUGH") != "" || os.Getenv("RUNGS_POSTGRES") != ""
+}
+
+func slow(t *testing.T) {
+	t.Helper()
+	if !thorough() {
+		t.Skip("this is slow: set RUNGS_WALKTHROUGH=1 or RUNGS_POSTGRES")
+	}
+}
+
 func newSQLite(t testing.TB) database {
 	return database{"sqlite", filepath.Join(t.TempDir(), "rungs.db")}
 }

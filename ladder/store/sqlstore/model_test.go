@@ -56,6 +56,7 @@ func (d dice) query() store.Query {
 }
 
 func TestTheSameCallsGiveWhatMemoryGives(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, db database) {
 		s, model, d := db.store(t), store.NewMemory(), dice{rand.New(rand.NewPCG(1, 2))}
 		scan := func(s store.Store, prefix, after string) []store.Item {

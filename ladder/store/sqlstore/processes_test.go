@@ -60,6 +60,7 @@ func (l *ledger) add(t *testing.T, sealed record.Sealed) {
 }
 
 func TestFourProcessesRaceForABudgetAndAnApproval(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		// The database is empty, so they race to make its tables too.
 		workers := []*worker{startWorker(t, d), startWorker(t, d), startWorker(t, d), startWorker(t, d)}
@@ -108,6 +109,7 @@ func TestFourProcessesRaceForABudgetAndAnApproval(t *testing.T) {
 }
 
 func TestSIGKILLLosesNoDecision(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		kills := 50
 		if testing.Short() {

@@ -51,6 +51,7 @@ func crowd(t *testing.T, stores ...store.Store) {
 }
 
 func TestSQLiteHoweverItIsOpened(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for name, source := range map[string]string{
 		"in memory":         ":memory:",
@@ -123,6 +124,7 @@ func TestACommitWaitsForALockUntilItsDeadline(t *testing.T) {
 }
 
 func TestCommitsSweepStateAndKeepRecords(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		db := d.open(t)
 		old := store.Commit{Now: start, Entry: entry("old")}
@@ -156,6 +158,7 @@ func TestCommitsSweepStateAndKeepRecords(t *testing.T) {
 }
 
 func TestSweepGoesOnPastABatchAndLeavesNothing(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		db := d.open(t)
 		s := storeIn(t, db)
@@ -180,6 +183,7 @@ func series(last int) string {
 }
 
 func TestTheLargestPolicyIsKeptOnce(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		s, text := d.store(t), `"`+strings.Repeat("x", 32<<20)+`"`
 		for _, value := range []string{text, `"other"`} {
