@@ -93,12 +93,15 @@ func (c *config) reviewEvents(z *zone, ledger *consent.Ledger) (events []Event) 
 	now := ledger.Txn.Now()
 	for _, r := range ledger.Changed {
 		event := Event{
-			ID: state.NewID("evt-", now), Kind: ReviewClosed, Time: now, Zone: z.Zone,
+			Kind: ReviewClosed, Time: now, Zone: z.Zone,
 			Principal: r.Action.Principal.ID, Session: r.Action.Session, Action: r.Action.Name,
 			Review: r.ID, Status: ReviewStatus(r.Status), Rules: r.Rules(), Roles: r.Roles, By: r.ClosedBy,
 		}
 		if r.Status == consent.Open {
-			event.Kind = ReviewOpened
+			event.Kind, event.ID = ReviewOpened, state.NewID("evt-", now)
+		} else {
+			// Ids sort by time, and a review must close after it opened, by any replica's clock.
+			event.ID = state.NewID("evt-", slices.MaxFunc([]time.Time{now, r.Opened.Add(time.Microsecond)}, time.Time.Compare))
 		}
 		if c.outbox {
 			state.Put(ledger.Txn, outboxPrefix+event.ID, event, now.Add(outboxLife))

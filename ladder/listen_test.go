@@ -126,7 +126,7 @@ func TestTheOutboxOutlastsItsEngine(t *testing.T) {
 	options := []ladder.Option{ladder.WithStore(store.NewMemory()), ladder.WithClock(clock), ladder.WithOutbox()}
 	first, second := newEngine(t, heldActions, options...), newEngine(t, heldActions, options...)
 	id := decide(t, first, refundOf(1), ladder.Wait).Review
-	clock.Advance(time.Second)
+	clock.Advance(-time.Second) // as a replica's clock may be behind
 	approve(t, first, id)
 
 	holds := func(after string, delivered []string, want ...string) []ladder.Event {
@@ -141,6 +141,6 @@ func TestTheOutboxOutlastsItsEngine(t *testing.T) {
 	events := holds("", nil, opened, closed)
 	holds(events[0].ID, nil, closed)
 	holds("", []string{events[0].ID, "unknown"}, closed)
-	clock.Advance(7 * 24 * time.Hour)
+	clock.Advance(7*24*time.Hour + time.Second)
 	holds("", nil)
 }

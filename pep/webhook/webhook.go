@@ -14,7 +14,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -95,8 +94,6 @@ func (d *delivery) round(ctx context.Context) error {
 			return err
 		}
 		after = events[len(events)-1].ID
-		// Ids are in order only to the millisecond, within which a program can answer.
-		slices.SortStableFunc(events, func(a, b ladder.Event) int { return a.Time.Compare(b.Time) })
 		for _, event := range events {
 			if failed[event.Review] {
 				continue

@@ -1,16 +1,12 @@
 package state
 
-import (
-	"encoding/json"
-	"time"
-)
+import "time"
 
 // Keep is Put for a key that was read and may be unchanged. It writes the same
 // value again only to add an hour or more to its life, so that callers who
 // share it do not conflict.
 func Keep[T any](t *Txn, key string, value T, expires time.Time) {
-	text, _ := json.Marshal(value)
-	if item := t.Peek(key); item.Value != string(text) || expires.Sub(item.Expires) >= time.Hour {
+	if item := t.Peek(key); item.Value != encode(t, value) || expires.Sub(item.Expires) >= time.Hour {
 		Put(t, key, value, expires)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rungs/rungs/internal/jsonvalue"
@@ -79,11 +80,19 @@ func decode[T any](t *Txn, item store.Item) (value T, found bool) {
 
 // Put sets a key until it expires, or for good if that is zero.
 func Put[T any](t *Txn, key string, value T, expires time.Time) {
-	text, err := json.Marshal(value)
-	t.Fail(err)
+	text := encode(t, value)
 	t.keepLapsed(key)
-	t.Write(store.Write{Key: key, Value: string(text), Expires: expires})
-	t.remember(key, entry{store.Item{Key: key, Value: string(text), Version: 1, Expires: expires}, true})
+	t.Write(store.Write{Key: key, Value: text, Expires: expires})
+	t.remember(key, entry{store.Item{Key: key, Value: text, Version: 1, Expires: expires}, true})
+}
+
+// encode is json.Marshal without the escapes for HTML, which take six bytes for a <.
+func encode[T any](t *Txn, value T) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	t.Fail(encoder.Encode(value))
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // Delete removes a key. One that has expired is left for the store to sweep.

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -36,10 +35,9 @@ func (t *Txn) keepLapsed(key string) {
 	if !t.lapsed(item) {
 		return
 	}
-	text, err := json.Marshal(setAside{item.Value, item.Count, item.Expires})
-	t.Fail(err)
+	text := encode(t, setAside{item.Value, item.Count, item.Expires})
 	until := slices.MinFunc([]time.Time{item.Expires, t.Now().Add(-skew)}, time.Time.Compare)
-	t.Write(store.Write{Key: undoPrefix + key, Value: string(text), Expires: until})
+	t.Write(store.Write{Key: undoPrefix + key, Value: text, Expires: until})
 	t.Add(store.Add{Key: undoKey, Expires: until})
 }
 
