@@ -93,6 +93,8 @@ func syntaxHint(file, line, problem string) string {
 		return "; put a pattern that starts with * in quotes"
 	case strings.HasPrefix(problem, "mapping values are not allowed"):
 		return `; check the indentation, and put text that holds ": " in quotes`
+	case strings.HasPrefix(problem, "did not find expected ','") && (strings.Contains(line, "?}") || strings.Contains(line, "?,")):
+		return "; inside {} or [], put text with a question mark in quotes"
 	case strings.HasPrefix(problem, "did not find expected"):
 		return "; check the indentation and brackets, and put a condition with quotes or brackets in quotes as a whole"
 	}

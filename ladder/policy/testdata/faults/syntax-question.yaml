@@ -1,0 +1,3 @@
+zone: z
+facts:
+  a: {type: bool, ask: Was it paid?}
