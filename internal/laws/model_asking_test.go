@@ -22,7 +22,10 @@ type ground struct {
 // The rules and then the default come at the end of phase 3, and the ladder at the end of phase 4.
 const atRules, atDefault, atLadder = 3.5, 3.6, 4.5
 
-func (g ground) same(other ground) bool { return g.name == other.name && g.version == other.version }
+// same is false for one rule's hold and its fallback Ask.
+func (g ground) same(other ground) bool {
+	return g.name == other.name && g.version == other.version && (g.behavior == "") == (other.behavior == "")
+}
 
 func (g ground) mustHold() bool { return g.behavior == "hold" }
 
