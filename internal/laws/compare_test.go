@@ -97,3 +97,9 @@ func TestBudgetsAgreeWithModel(t *testing.T) {
 	forAllOf(t, dice.spendingScenario, stepsPerScenario, 60, func(s scenario) string { return compare(s, reached) })
 	mustReach(t, reached, "allowed", "blocked", "step swap", "step report")
 }
+
+func TestEvidenceAgreesWithModel(t *testing.T) {
+	reached := map[string]int{}
+	forAllOf(t, dice.evidenceScenario, 2*stepsPerScenario, 60, func(s scenario) string { return compare(s, reached) })
+	mustReach(t, reached, "warning", "step swap", "step report", "report failed", "report cancelled")
+}

@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -61,6 +62,44 @@ func (d dice) spendingScenario(steps int) scenario {
 			next = step{Advance: d.while()}
 		}
 		s.Steps = append(s.Steps, next)
+	}
+	return s
+}
+
+// evidenceScenario has little but sources of evidence and their reports. Each
+// decision cites notices that show what the facts then are.
+func (d dice) evidenceScenario(steps int) scenario {
+	var notices []rule
+	for _, c := range []*cond{
+		{Op: "==", Path: "facts.vip", Value: true}, {Op: "has", Path: "facts.vip"},
+		{Op: ">", Path: "facts.sent", Value: 1}, {Op: ">", Path: "facts.sent", Value: 5},
+		{Op: "in", Path: "facts.shown", Value: "T1"}, {Op: "in", Path: "facts.shown", Value: "T2"},
+	} {
+		// An undecided condition gives neither notice.
+		for _, when := range []*cond{c, {Op: "!", Of: []*cond{c}}} {
+			notices = append(notices, rule{ID: fmt.Sprintf("r%02d", len(notices)), Statement: "So.", Severity: "informative", row: row{When: when}})
+		}
+	}
+	zoneWith := func(facts map[string]fact) *zone {
+		return &zone{Zone: "z", Default: "allow", Ask: asking{Behavior: "hold"}, Facts: facts, Policies: []group{{ID: "p", Rules: notices}}}
+	}
+	s := scenario{Policy: zoneWith(d.facts())}
+	for len(s.Steps) < steps {
+		a := record.Action{
+			Session: cmp.Or(rarely(d, 8, "s2"), "s1"), Principal: record.Principal{ID: "ann"}, Resource: pick(d, "a", "a", "b"),
+			Name: cmp.Or(rarely(d, 24, "Look", "Send"), pick(d, "look", "look", "send")), Args: map[string]any{},
+		}
+		d.value(a.Args, "n", "3", 1, 3)
+		d.value(a.Args, "ticket", "", "T1", "T1", "T2")
+		s.Steps = append(s.Steps, step{Decide: &a})
+		if !d.oneIn(4) {
+			s.Steps = append(s.Steps, step{Report: d.report()})
+		}
+		if d.oneIn(4) {
+			s.Steps = append(s.Steps, step{Advance: d.while()})
+		} else if d.oneIn(24) {
+			s.Steps = append(s.Steps, step{Swap: zoneWith(d.facts())})
+		}
 	}
 	return s
 }

@@ -28,10 +28,13 @@ import (
 // Facts
 //   - A fact is not read where the action's own values settle the condition, nor
 //     on the right of an && or || whose left side does.
+//   - Rules are evaluated once before the Classifier guesses, and fetch what they then read.
 //   - A rule asks no source before the updates; it waits for them instead.
 //   - Where there was no evidence, none is withdrawn, and the fact stays absent.
 //   - A report of an earlier run is not taken while a later one is awaited. It
 //     makes an absent fact undecided.
+//   - A report is read by the current policy, with only those of the action's
+//     arguments that the policy which decided it would have read.
 //   - Evidence is withdrawn once the policy no longer has the entry that drew it.
 //
 // Rules

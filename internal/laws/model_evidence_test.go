@@ -66,7 +66,7 @@ func (m *model) recall(about topic, f fact) (value any, withdrawn bool) {
 		case "first":
 			return p.value, false
 		default:
-			declared := slices.ContainsFunc(f.Evidence, func(e evidence) bool { return text(e) == text(p.source) })
+			declared := slices.ContainsFunc(f.entries(), func(e evidence) bool { return text(e) == text(p.source) })
 			value, d.withdrawn = p.value, d.withdrawn || !declared || unknown != nil && unknown != d.after
 		}
 	}
@@ -79,6 +79,17 @@ func (m *model) recall(about topic, f fact) (value any, withdrawn bool) {
 		return all, false
 	}
 	return value, false
+}
+
+// entries returns the evidence, which is about the session by default if its fact is.
+func (f fact) entries() []evidence {
+	all := slices.Clone(f.Evidence)
+	for i := range all {
+		if f.About == "session" {
+			all[i].About = cmp.Or(all[i].About, f.About)
+		}
+	}
+	return all
 }
 
 // A drawing is one entry of evidence, applied to one action.
@@ -100,20 +111,38 @@ func (d drawing) doubtful() bool { return d.source.From != d.action.Name && d.Ke
 func (t *attempt) drawings(at string, result map[string]any) (all []drawing) {
 	v := t.view()
 	v.result, v.action.Resource, v.monitoring = result, t.resource, true
+	if t.reported {
+		v.action.Args = t.keptArgs()
+		if v.action.Args == nil {
+			return nil
+		}
+	}
 	for name, f := range t.zone.Facts {
-		for _, e := range f.Evidence {
+		for _, e := range f.entries() {
 			if !strings.EqualFold(e.From, t.sent.Name) || e.At != at || t.sent.Session == "" || v.eval(e.When).isFalse() {
 				continue
 			}
-			about := e.About
-			if f.About == "session" {
-				about = cmp.Or(about, f.About)
-			}
-			subject, _ := v.subject(about)
+			subject, _ := v.subject(e.About)
 			all = append(all, drawing{f, e, t.zone.topic(t.sent.Session, name, subject), v})
 		}
 	}
 	return all
+}
+
+// keptArgs returns the arguments that the deciding policy would read beside the
+// result. It is nil if that policy drew nothing from the result.
+func (t *attempt) keptArgs() (kept map[string]any) {
+	for _, f := range t.version.Facts {
+		for _, e := range filter(f.Evidence, func(e evidence) bool { return strings.EqualFold(e.From, t.sent.Name) && e.At == "" }) {
+			kept = merged(kept)
+			for name, value := range t.enforced.action.Args {
+				if path := "args." + name; e.About == path || e.Value == path || e.When.reads(path) {
+					kept[name] = value
+				}
+			}
+		}
+	}
+	return kept
 }
 
 // startEvidence is for an action that is let through.

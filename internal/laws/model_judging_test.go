@@ -103,9 +103,9 @@ func (t *attempt) settleLate() bool {
 
 // classify asks the Classifier, if a rule hangs on a kind that nothing gave.
 func (t *attempt) classify() {
-	found := t.find("enforce", t.enforced)
+	found, watched := t.find("enforce", t.enforced), t.find("monitor", t.monitored)
 	if t.zone.Mode == "monitor" {
-		found = append(found, t.find("monitor", t.monitored)...)
+		found = append(found, watched...)
 	}
 	if slices.ContainsFunc(found, func(f finding) bool { return f.onKind }) {
 		t.guessKind()
