@@ -7,9 +7,20 @@ import (
 	"github.com/rungs/rungs/ladder"
 )
 
+// menuScenario adds a block whose condition may hold merely because a menu has no arguments.
+func (d dice) menuScenario(steps int) scenario {
+	z := d.zone()
+	absent := func(path string) *cond { return &cond{Op: "!", Of: []*cond{{Op: "has", Path: path}}} }
+	when := d.cond(1, []*cond{absent("args.tag"), absent("facts.vip"), {Op: "in", Path: "principal.roles", Value: "lead"}}, kindAtoms)
+	z.Policies = append(z.Policies, group{ID: "menu", Rules: []rule{
+		{ID: "bare", Statement: "So.", Severity: "hard_block", Derogable: d.oneIn(3), row: row{When: when}},
+	}})
+	return d.history(z, steps)
+}
+
 func TestWhatAMenuHidesIsNeverLetThrough(t *testing.T) {
 	reached := map[string]int{}
-	forAll(t, 100, 20, func(s scenario) string {
+	forAllOf(t, dice.menuScenario, 50, 12, func(s scenario) string {
 		r := mustRig(t, s)
 		for i, step := range s.Steps {
 			out, a := r.call(step), step.Decide

@@ -49,9 +49,20 @@ func (m *model) file(about topic, d dossier) {
 	m.seen[about] = m.seen[about].renewed(d, m.now)
 }
 
+// lostSubject returns the last action that bore on the fact with no known
+// subject. It counts while the policy has an entry by which that can happen.
+func (m *model) lostSubject(about topic, f fact) *attempt {
+	if !slices.ContainsFunc(f.Evidence, func(e evidence) bool {
+		return strings.HasPrefix(e.About, "result.") || e.At == "start" || f.Keep == "sum"
+	}) {
+		return nil
+	}
+	return m.dossier(about.anySubject()).after
+}
+
 // recall returns what a fact keeps of a topic.
 func (m *model) recall(about topic, f fact) (value any, withdrawn bool) {
-	d, unknown := m.dossier(about), m.dossier(about.anySubject()).after
+	d, unknown := m.dossier(about), m.lostSubject(about, f)
 	isUnusable := func(p part) bool { return p.value == unusable{} }
 	if f.Keep != "" && (unknown != nil || slices.ContainsFunc(d.parts, isUnusable)) {
 		return unusable{}, false
@@ -209,7 +220,7 @@ func (d drawing) value() any {
 
 func (t *attempt) keep(d drawing) {
 	old, p := t.dossier(d.about), part{d.value(), d.source, t.now}
-	unknown := t.dossier(d.about.anySubject()).after
+	unknown := t.lostSubject(d.about, d.fact)
 	switch {
 	case !d.known():
 		t.file(d.about, dossier{after: t})

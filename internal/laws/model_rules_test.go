@@ -52,10 +52,12 @@ func (t *attempt) find(mode string, s side) (found []finding) {
 					}
 				}
 				if f.deferred || !f.isFalse() {
-					own = append(own, t.postpone(f))
+					own = append(own, f)
 				}
 			}
-			found = append(found, rankedAsOne(own)...)
+			for _, f := range rankedAsOne(own) {
+				found = append(found, t.postpone(f))
+			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b finding) int {
@@ -77,15 +79,15 @@ func (t *attempt) fires(f finding, s side, kind string) finding {
 	f.covers = t.zone.covers(f.rule, a)
 	applies := and(truth{holds: t.zone.applies(f.rule, a, f.restricts())}, v.oneOf("kind", f.Kinds))
 
-	anyRow, anyScope, waits, fired, undecided := no, no, false, 0, 0
+	waits := slices.ContainsFunc(s.pending, f.reads)
+	anyRow, anyScope, fired, undecided := no, no, 0, 0
 	for _, row := range f.rows() {
 		scope := yes
 		for dimension, values := range row.Scope {
 			scope = and(scope, v.oneOf("scope."+dimension, values))
 		}
-		rowWaits := slices.ContainsFunc(s.pending, row.When.reads)
 		this := scope
-		if !and(applies, scope).isFalse() && !rowWaits {
+		if !and(applies, scope).isFalse() && !waits {
 			this = and(scope, v.eval(row.When))
 		}
 		if this.holds {
@@ -94,7 +96,6 @@ func (t *attempt) fires(f finding, s side, kind string) finding {
 			undecided = max(undecided, len(row.Scope))
 		}
 		anyRow, anyScope = or(anyRow, this), or(anyScope, scope)
-		waits = waits || rowWaits
 	}
 	if f.dimensions = undecided; anyRow.holds {
 		f.dimensions = fired
