@@ -9,12 +9,14 @@ import (
 	"github.com/rungs/rungs/record"
 )
 
-// Sweep removes the state that has expired, and the records and events older
-// than before. With a zero time it removes no record.
+// Sweep removes the records and events older than before, and journals that it
+// did. The SQL stores keep that event and the hashes of what went, so the journal
+// still passes an audit. For an audit that checks signatures, the engine that
+// sweeps needs [WithSigner].
 //
-// If it removes any, it journals that it did. The SQL stores keep that event
-// and the hashes of what went, so the journal still passes an audit. For an
-// audit that checks signatures, the engine that sweeps needs [WithSigner].
+// With a zero time it removes no record, and all the state that has expired by
+// the engine's clock. With any other, the SQL stores leave expired state to their
+// commits, which allow for a clock that jumps. Other stores remove it too.
 func (e *Engine) Sweep(ctx context.Context, before time.Time) (err error) {
 	defer recoverInto(&err)
 	now, sweep := e.clock.Now(), record.Sweep{Before: before.UTC()}
@@ -26,10 +28,7 @@ func (e *Engine) Sweep(ctx context.Context, before time.Time) (err error) {
 	}
 	z := e.zone.Load()
 	if pruner, prunes := e.store.(store.Pruner); prunes {
-		if err := prune(ctx, e, z, pruner, sweep); err != nil {
-			return err
-		}
-		return e.store.Sweep(ctx, e.namespace, now, time.Time{})
+		return prune(ctx, e, z, pruner, sweep)
 	}
 	old, err := e.store.Records(ctx, e.namespace, Query{Until: before, Limit: 1})
 	if err == nil {

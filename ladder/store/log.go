@@ -31,7 +31,8 @@ type Log interface {
 }
 
 // A Pruner is a [Log] whose journal can be audited after a sweep, since it
-// removes only what the engine has first put on record.
+// removes only what the engine has first put on record. Its commits must sweep
+// expired state, since the engine's sweep of records does not.
 type Pruner interface {
 	Log
 

@@ -51,6 +51,9 @@ func jumpAndComeBack(t *testing.T, s store.Store) {
 		_, err := engine.Decide(t.Context(), a)
 		return err
 	})
+	if _, durable := s.(store.Pruner); durable {
+		check(t, engine.Sweep(t.Context(), now.AddDate(0, 0, -7))) // as a server does each hour
+	}
 
 	now = start.Add(time.Minute)
 	decide(t, engine, inSession("refund", "amount", 11), ladder.Refuse)
