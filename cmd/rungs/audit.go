@@ -90,7 +90,9 @@ func (a *auditor) readCheckpoints(name string) error {
 		switch err := values.Decode(&kept); {
 		case errors.Is(err, io.EOF) && n > 1:
 			return nil
-		case err != nil || kept.Signature == "" || kept.Namespace == "":
+		case err != nil:
+			return fmt.Errorf("%s: value %d is not a checkpoint: %w", name, n, err)
+		case kept.Signature == "" || kept.Namespace == "":
 			return fmt.Errorf("%s: value %d is not a checkpoint as GET /v1/checkpoint gives it", name, n)
 		case a.namespace != "" && kept.Namespace != a.namespace:
 			return fmt.Errorf("%s: checkpoint %d is of the namespace %q, not %q", name, n, kept.Namespace, a.namespace)

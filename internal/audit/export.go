@@ -70,11 +70,15 @@ func File(from io.Reader, o Options) (Summary, error) {
 	lines := bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
 	var h header
-	switch {
-	case !nextLine(lines) && lines.Err() != nil:
+	if !nextLine(lines) && lines.Err() != nil {
 		return Summary{}, lines.Err()
-	case json.Unmarshal(lines.Bytes(), &h) != nil || h.Export < 1:
-		return Summary{}, errors.New("it does not start with the line that rungs journal -export writes")
+	}
+	const noHeader = "it does not start with the line that rungs journal -export writes"
+	switch err := json.Unmarshal(lines.Bytes(), &h); {
+	case err != nil:
+		return Summary{}, fmt.Errorf("%s: %w", noHeader, err)
+	case h.Export < 1:
+		return Summary{}, errors.New(noHeader)
 	case h.Export > exportVersion:
 		return Summary{}, fmt.Errorf("it is an export of version %d, and this release reads version %d: upgrade it", h.Export, exportVersion)
 	}
