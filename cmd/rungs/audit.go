@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -65,6 +66,8 @@ func (a *auditor) run(ctx context.Context, c *console, exports []string) (err er
 	if err != nil {
 		return err
 	}
+	// An audit keeps little and discards much, so collecting at the usual pace takes a quarter of its time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	a.Progress = progress(c)
 	if a.address != "" {
 		return a.auditStore(ctx, c)
