@@ -40,6 +40,20 @@ func TestTablesLaterInTheSearchPathAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestTablesThatTheFirstReleaseTookOverAreNotLeftInSilence(t *testing.T) {
+	t.Parallel()
+	first, later := newPostgres(t), newPostgres(t)
+	format(1).copyTo(t, later)
+	both := first.with("search_path", schemaOf(t, first)+","+schemaOf(t, later))
+	if _, err := sqlstore.New(t.Context(), both.open(t)); err == nil || !strings.Contains(err.Error(), schemaOf(t, later)) {
+		t.Errorf("New returned %v", err)
+	}
+	first.store(t)
+	if got := records(t, both.store(t), store.Query{}); len(got) != 0 {
+		t.Errorf("the store in the first schema has %d records", len(got))
+	}
+}
+
 func TestAReaderFailsNoDecisionOnAVacuumedCopy(t *testing.T) {
 	t.Parallel()
 	db, copied := newSQLite(t).open(t), newSQLite(t)

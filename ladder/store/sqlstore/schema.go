@@ -29,17 +29,17 @@ const (
 	skippedSchema = `SELECT name FROM substring(current_setting('search_path') FROM '^\s*("(?:[^"]|"")*"|[^,\s]+)') AS word,
 		coalesce(replace(substring(word FROM '^"(.*)"$'), '""', '"'), lower(word)) AS name
 		WHERE name NOT IN ('$user', 'pg_temp') AND name::name IS DISTINCT FROM current_schema()`
+	// oldElsewhere returns the schema in which the first release would have found its tables, unless it is the first.
+	oldElsewhere = `SELECT nspname FROM pg_class JOIN pg_namespace AS n ON n.oid = relnamespace
+		WHERE pg_class.oid = to_regclass('rungs_schema') AND nspname <> current_schema()
+			AND to_regclass(quote_ident(nspname) || '.rungs_leaves') IS NULL`
 )
 
 // version returns that of the tables, or 0 if there are none.
 func (s *Store) version(ctx context.Context) (int, error) {
 	if !s.embedded {
-		var skipped string
-		if err := s.one(ctx, nil, skippedSchema, nil, &skipped); err != nil {
+		if err := s.checkSearchPath(ctx); err != nil {
 			return 0, err
-		}
-		if skipped != "" {
-			return 0, fmt.Errorf("the search_path starts with the schema %q, which does not exist or which this role may not use", skipped)
 		}
 	}
 	var exists bool
@@ -47,6 +47,21 @@ func (s *Store) version(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	return s.readVersion(ctx, nil)
+}
+
+// checkSearchPath refuses a path on which the store might start empty by mistake.
+func (s *Store) checkSearchPath(ctx context.Context) error {
+	var skipped, old string
+	switch err := errors.Join(s.one(ctx, nil, skippedSchema, nil, &skipped), s.one(ctx, nil, oldElsewhere, nil, &old)); {
+	case err != nil:
+		return err
+	case skipped != "":
+		return fmt.Errorf("the search_path starts with the schema %q, which does not exist or which this role may not use", skipped)
+	case old != "":
+		return fmt.Errorf("an earlier release kept its tables in the schema %q, which is not the first of the search_path: "+
+			"put it first to go on with them, or leave it out to start a new store", old)
+	}
+	return nil
 }
 
 // migrate brings the tables up to date, in one transaction.
