@@ -33,4 +33,4 @@ fuzz:
 
 bench:
 	cd internal/bench && go run . $(SECTIONS)
-	go test ./ladder/store/sqlstore -run '^$$' -bench '^BenchmarkLoad$$' -benchtime 1x
+	bash -c '{ test -n "$$RUNGS_POSTGRES" || . .ci/postgres; } && go test ./ladder/store/sqlstore -run NONE -bench BenchmarkLoad -benchtime 1x'

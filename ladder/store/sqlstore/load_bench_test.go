@@ -23,7 +23,7 @@ import (
 
 var (
 	rounds   = flag.Int("rounds", 7, "how many turns each row of BenchmarkLoad has")
-	turnTime = flag.Duration("turn", 400*time.Millisecond, "how long each turn of BenchmarkLoad lasts")
+	turnTime = flag.Duration("turn", 300*time.Millisecond, "how long each turn of BenchmarkLoad lasts")
 )
 
 // loaderVariable holds a loader's setup, and makes the test program that loader.
@@ -39,23 +39,25 @@ reusable:
 
 var works = []string{"insert", "get_orders", "refund"}
 
-// A setup is one row of the table: 32 callers, shared among some processes.
+// A setup is one row of the table: its callers are shared among its processes.
 type setup struct {
-	name, kind            string
-	processes, namespaces int
+	name, kind                     string
+	callers, processes, namespaces int
 }
 
 // BenchmarkLoad prints the manual's table of decisions under load. In each round
 // the bare insert and the decisions take a turn each, so that the machine's
 // other work slows all alike. The figures are medians over the rounds.
 func BenchmarkLoad(b *testing.B) {
-	fmt.Println("\n| 32 callers | Bare inserts a second | Plain decisions | Ratio | On one budget | Ratio |\n|---|---|---|---|---|---|")
+	fmt.Println("\n| Database | Callers | Bare inserts a second | Plain decisions | Ratio | On one budget | Ratio |\n|---|---|---|---|---|---|---|")
 	for _, s := range []setup{
-		{"SQLite", "sqlite", 1, 1},
-		{"PostgreSQL", "postgres", 1, 1},
-		{"PostgreSQL, two processes", "postgres", 2, 1},
-		{"PostgreSQL, four processes", "postgres", 4, 1},
-		{"PostgreSQL, four processes with a namespace each", "postgres", 4, 4},
+		{"SQLite", "sqlite", 1, 1, 1},
+		{"SQLite", "sqlite", 32, 1, 1},
+		{"PostgreSQL", "postgres", 1, 1, 1},
+		{"PostgreSQL", "postgres", 32, 1, 1},
+		{"PostgreSQL, two processes", "postgres", 32, 2, 1},
+		{"PostgreSQL, four processes", "postgres", 32, 4, 1},
+		{"PostgreSQL, four processes with a namespace each", "postgres", 32, 4, 4},
 	} {
 		switch {
 		case s.kind == "sqlite":
@@ -71,7 +73,7 @@ func (s setup) measure(b *testing.B, d database) {
 	createBare(b, d.Driver, d.open(b))
 	var loaders []*loader
 	for i := range s.processes {
-		l := startLoader(b, load{d, fmt.Sprint("shop-", i%s.namespaces), 32 / s.processes, *turnTime})
+		l := startLoader(b, load{d, fmt.Sprint("shop-", i%s.namespaces), s.callers / s.processes, *turnTime})
 		defer l.stop(b)
 		loaders = append(loaders, l)
 	}
@@ -85,8 +87,8 @@ func (s setup) measure(b *testing.B, d database) {
 			}
 		}
 	}
-	fmt.Printf("| %s | %.0f | %.0f | %.2f | %.0f | %.2f |\n",
-		s.name, median(rates[0]), median(rates[1]), median(ratios[1]), median(rates[2]), median(ratios[2]))
+	fmt.Printf("| %s | %d | %.0f | %.0f | %.2f | %.0f | %.2f |\n",
+		s.name, s.callers, median(rates[0]), median(rates[1]), median(ratios[1]), median(rates[2]), median(ratios[2]))
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -72,6 +72,8 @@ func BenchmarkRecords(b *testing.B) {
 				{"flag", store.Query{Flag: record.FlagWarning}},
 				{"flag and cursor", store.Query{Flag: record.FlagWarning, Cursor: deep.Cursor}},
 				{"flag and principal", store.Query{Flag: record.FlagWarning, Principal: "agent-7"}},
+				{"decisions", store.Query{Kind: record.KindDecision, Until: midway}},
+				{"absent rule", store.Query{Rule: "none"}},
 				{"absent id", store.Query{ID: "cns-none"}},
 				{"absent kind", store.Query{Kind: record.KindSwap}},
 				{"absent principal", store.Query{Principal: "nobody"}},
