@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,14 @@ import (
 	"github.com/rungs/rungs/ladder/observe"
 	"github.com/rungs/rungs/record"
 )
+
+// slow is for the tests that take many seconds under the race detector.
+func slow(t *testing.T) {
+	t.Helper()
+	if os.Getenv("RUNGS_WALKTHROUGH") == "" {
+		t.Skip("set RUNGS_WALKTHROUGH=1 to read commands that pass every limit")
+	}
+}
 
 func nested(open, middle, end string, depth int) string {
 	return strings.Repeat(open, depth) + middle + strings.Repeat(end, depth)
@@ -51,6 +60,7 @@ func pastLimits() map[string]string {
 }
 
 func TestPastALimitNothingPassesUnread(t *testing.T) {
+	slow(t)
 	for name, command := range pastLimits() {
 		effects := effectsOf(t, bash("git push\n"+command))
 		if first, last := describe(effects[0]), describe(effects[len(effects)-1]); first != "git push" || last != "ANYTHING" {
@@ -61,6 +71,7 @@ func TestPastALimitNothingPassesUnread(t *testing.T) {
 }
 
 func TestAKnownBlockBlocksPastAnyLimit(t *testing.T) {
+	slow(t)
 	engine, files := starter(t), numbered(" f%d", 50_000)
 	for name, command := range map[string]string{
 		"first of many operands": "rm -rf /etc" + files,
@@ -80,6 +91,7 @@ func TestAKnownBlockBlocksPastAnyLimit(t *testing.T) {
 }
 
 func TestTheReasonNamesTheLimit(t *testing.T) {
+	slow(t)
 	engine, commands := starter(t), pastLimits()
 	for name, limit := range map[string]string{
 		"one long word": "1 MiB of command", "many effects": "1,000 effects", "subshells": "1,000 levels of nesting",

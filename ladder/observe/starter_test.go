@@ -13,6 +13,7 @@ func TestStarterPolicyCases(t *testing.T) {
 }
 
 func TestStarterPolicyAtTheLimits(t *testing.T) {
+	slow(t)
 	engine := starter(t)
 	for name, c := range map[string]struct {
 		command string

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -130,7 +131,7 @@ func endsInVerb(word string) bool {
 
 // harmOf judges the parts of one word, given the nouns before it and the word after.
 func harmOf(parts, before []string, after string) harm {
-	nouns := append(before[:len(before):len(before)], parts...)
+	nouns := slices.Concat(before, parts)
 	ofData := anyAmong(dataNouns, nouns)
 	for i, part := range parts {
 		switch {
