@@ -10,7 +10,7 @@ import (
 )
 
 // Records implements [store.Store]. A query goes by the index of one of its
-// fields; only Next has none.
+// fields; only Next and the kind decision have none.
 func (s *Store) Records(ctx context.Context, namespace string, q store.Query) (store.Page, error) {
 	search := s.search(namespace, q)
 	if q.Cursor != "" {

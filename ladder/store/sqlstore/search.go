@@ -6,6 +6,7 @@ import (
 
 	"github.com/rungs/rungs/ladder/store"
 	"github.com/rungs/rungs/ladder/store/internal/paging"
+	"github.com/rungs/rungs/record"
 )
 
 // unfiled selects the entries that SQLite has yet to index. The 128 is filingBatch.
@@ -88,11 +89,19 @@ func (s *search) filters() []field {
 // index names the column to search by.
 func (s *search) index() string {
 	for _, f := range s.filters() {
-		if f.value != "" && f.column != "next" {
+		if f.value != "" && f.column != "next" && f.value != omitted(f.column) {
 			return f.column
 		}
 	}
 	return "at"
+}
+
+// omitted returns the value that is not looked up in a column's index.
+func omitted(column string) string {
+	if column == "kind" {
+		return string(record.KindDecision)
+	}
+	return ""
 }
 
 // span is the condition on namespace, time and cursor, which both tables have.
@@ -123,8 +132,9 @@ func (s *search) fields() (where string) {
 		}
 		where += " AND " + column + " = " + s.arg(term(f.value))
 	}
-	if s.Session != "" {
-		where += " AND j.session <> ''" // which its index is limited to
+	// A partial index is used only by a query that repeats its condition.
+	if index := s.index(); index == "session" || index == "rule" || index == "kind" {
+		where += fmt.Sprintf(" AND j.%s <> '%s'", index, omitted(index))
 	}
 	return where + s.also
 }
