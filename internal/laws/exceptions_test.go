@@ -42,9 +42,7 @@ func loosenedByValue(m *model, a record.Action, d damage, was, got outcome) stri
 	onTheLadder := overlap(got.Flags, []string{"review", "unverified", "exception", "verified"})
 	switch {
 	// The author asked what to do without the value. Optionals are the same.
-	// Without a session there is no earlier evidence to have.
-	case d.removed && strings.Contains(policy, "has("+d.path+")"),
-		d.path == "session" && strings.Contains(policy, "has(facts.vip)") && m.zone.Facts["vip"].Evidence != nil:
+	case d.removed && strings.Contains(policy, "has("+d.path+")"):
 		return "has()"
 
 	// These say who acts and under what. To leave one out is to claim nothing:

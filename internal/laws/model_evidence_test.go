@@ -82,7 +82,7 @@ func (m *model) recall(about topic, f fact) (value any, withdrawn bool) {
 		}
 	}
 	switch {
-	case d.withdrawn, about.session == "" && (f.Keep == "sum" || f.Keep == "all"):
+	case d.withdrawn, about.session == "":
 		return nil, true
 	case f.Keep == "sum":
 		return sum, false

@@ -20,15 +20,6 @@ cases:
       - {decide: {args: {force: "true"}}, want: {verdict: blocked}}
       - {decide: {args: {n: "9"}}, want: {verdict: blocked}}
       - {decide: {}, want: {next: run}}
-  - name: without a session, has() finds no earlier evidence
-    with:
-      facts: {marked: {type: bool, about: args.order, evidence: [{from: mark, at: start, about: args.order, value: "true"}]}}
-      policies: [{id: p, rules: [{id: r, statement: No., severity: hard_block, actions: [pay], when: has(facts.marked)}]}]
-    action: {args: {order: o1}}
-    steps:
-      - decide: {name: mark}
-      - {decide: {}, want: {verdict: blocked}}
-      - {decide: {session: ""}, want: {next: run}}
 
   - name: no roles means none, so a rule for a role does not apply
     with: {policies: [{id: p, rules: [{id: r, statement: No., severity: hard_block, targets: [juniors]}]}]}

@@ -87,7 +87,7 @@ func (s Session) save(topic facts.Topic, it item) {
 // Recall implements facts.Recaller.
 func (s Session) Recall(topic facts.Topic) facts.Recalled {
 	if s.ID == "" {
-		return facts.Recalled{Withdrawn: topic.Fact.Keep == facts.All || topic.Fact.Keep == facts.Sum}
+		return facts.Recalled{Withdrawn: true} // nothing was kept, so nothing is known to be absent
 	}
 	if topic.Fact.Keep != facts.Latest && s.failure(topic.Fact) != "" {
 		return facts.Recalled{Fault: "an earlier action had no subject for it; give that entry of evidence an about, such as about: session"}

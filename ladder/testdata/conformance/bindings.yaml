@@ -107,3 +107,13 @@ cases:
       - decide: {name: look}
       - report: {failed: true}
       - {decide: {}, want: {verdict: blocked}}
+  - name: without a session, has() cannot say that there is no earlier evidence
+    with:
+      facts: {marked: {type: bool, about: args.order, evidence: [{from: mark, at: start, about: args.order, value: "true"}]}}
+      policies: [{id: p, rules: [{id: r, statement: No., severity: hard_block, actions: [pay], when: has(facts.marked)}]}]
+    action: {args: {order: o1}}
+    steps:
+      - {decide: {}, want: {next: run}}
+      - decide: {name: mark}
+      - {decide: {}, want: {verdict: blocked, cited: [r]}}
+      - {decide: {session: ""}, want: {verdict: blocked, required_context: [facts.marked]}}
