@@ -44,9 +44,11 @@ func (j *journal) append(e *Entry, keep int) {
 	}
 	j.seq++
 	// The caller keeps its slices, and the line reuses its own.
-	flags, resources := append(l.Flags[:0], e.Flags...), append(l.Resources[:0], e.Resources...)
+	flags, resources := l.Flags[:0], l.Resources[:0]
 	l.Entry = *e
 	l.Flags, l.Resources = flags, resources
+	l.Flags = append(l.Flags, e.Flags...)
+	l.Resources = append(l.Resources, e.Resources...)
 	l.Position = paging.Position{Micros: micros, Seq: j.seq}
 	if j.logged {
 		j.log(l)

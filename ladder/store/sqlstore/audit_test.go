@@ -184,6 +184,7 @@ func TestRetentionPassesAnAudit(t *testing.T) {
 }
 
 func TestASweepCoversOnlyWhatItSigned(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		s := newSignedShop(t, d)
 		s.write(t, 20)

@@ -27,13 +27,11 @@ func (s *conflictCounter) Commit(ctx context.Context, namespace string, c store.
 }
 
 func TestNoneOf64CallersInOneSessionGivesUp(t *testing.T) {
+	slow(t)
 	const callers, each = 64, 4
 	stores := map[string]func(*testing.T) store.Store{
 		"memory": func(*testing.T) store.Store { return store.NewMemory() },
-		"sqlite": func(t *testing.T) store.Store {
-			slow(t)
-			return newSQLite(t).store(t)
-		},
+		"sqlite": func(t *testing.T) store.Store { return newSQLite(t).store(t) },
 	}
 	// Each policy's audit passes only if no caller's contribution was lost.
 	for name, policy := range map[string]string{

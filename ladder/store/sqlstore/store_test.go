@@ -78,6 +78,7 @@ func TestPostgresWithoutPreparedStatements(t *testing.T) {
 }
 
 func TestOneConnectionSharedWithTheCaller(t *testing.T) {
+	slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		db := d.open(t)
 		db.SetMaxOpenConns(1)

@@ -27,7 +27,7 @@ func kindOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
 func (c *compressor) append(dst []byte, key, value string) []byte {
 	if len(value) >= smallestCompressed && len(value) <= largestCompressed {
 		if d := c.dictionary(kindOf(key), value); d != nil {
-			c.buffer = d.Encode(c.buffer, []byte(value))
+			c.buffer = d.Encode(c.buffer, []byte(value)) //nolint:staticcheck // no value outlives the process, so a superseded format does no harm
 			return append(append(dst, compressed), c.buffer...)
 		}
 	}
