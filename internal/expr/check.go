@@ -41,6 +41,9 @@ func (c *checker) finish(src string, tree *node, result *staticType) *Expr {
 	x.paths, x.valuePaths = c.env.pathsOf(tree)
 	x.looseKeys = slices.Compact(slices.Sorted(slices.Values(c.looseKeys)))
 	x.fast, x.fastValue = c.env.fastTest(tree), c.env.fastValue(tree)
+	if len(c.env.trees) < maxTrees {
+		c.env.trees[src] = tree
+	}
 	return x
 }
 

@@ -32,7 +32,12 @@ type Env struct {
 	paths     map[string]*Path
 	compiled  map[string]*Expr
 	outlines  map[string]*ast.AST
+	trees     map[string]*node // of the first few sources
 }
+
+// maxTrees spares a small policy a second parse, which a process that decides
+// only once would notice, and a large one the memory.
+const maxTrees = 128
 
 // A let is a named expression.
 type let struct {
@@ -57,6 +62,7 @@ func NewEnv(lets map[string]string) *Env {
 		paths:    map[string]*Path{},
 		compiled: map[string]*Expr{},
 		outlines: map[string]*ast.AST{},
+		trees:    map[string]*node{},
 	}
 }
 
@@ -113,6 +119,9 @@ func (e *Env) compile(src string, allowed variableSet, want kind) (*Expr, error)
 func (e *Env) tree(src string) *node {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if kept := e.trees[src]; kept != nil {
+		return kept
+	}
 	c := checker{env: e, allowed: allVariables}
 	tree, _ := c.source(src)
 	return tree

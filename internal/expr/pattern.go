@@ -14,7 +14,7 @@ type pattern struct {
 	weight int
 	// relative means that it is a glob that no absolute path matches.
 	relative bool
-	regexp   *regexp.Regexp // nil for a glob
+	regexp   func() *regexp.Regexp // nil for a glob
 }
 
 func (p *pattern) cost(text string) int { return product(len(text)+1, p.weight) }

@@ -2,9 +2,10 @@ package expr
 
 import (
 	"errors"
-	"regexp"
 	"regexp/syntax"
 	"strings"
+
+	"github.com/rungs/rungs/internal/lazyregexp"
 )
 
 // These functions are cel-go's and Kubernetes's by name and meaning. They are
@@ -23,17 +24,14 @@ func compileRegexp(text string) (*pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := regexp.Compile(text)
-	if err != nil {
-		return nil, err
-	}
-	return &pattern{match: compiled.MatchString, weight: 2 * len(program.Inst), regexp: compiled}, nil
+	compiled := lazyregexp.New(text) // it has just been seen to compile
+	return &pattern{match: func(s string) bool { return compiled().MatchString(s) }, weight: 2 * len(program.Inst), regexp: compiled}, nil
 }
 
 // compileExtractor is compileRegexp for regex.extract and regex.extractAll.
 func compileExtractor(text string) (*pattern, error) {
 	p, err := compileRegexp(text)
-	if err == nil && p.regexp.NumSubexp() > 1 {
+	if err == nil && p.regexp().NumSubexp() > 1 {
 		return nil, errors.New("it has more than one capturing group")
 	}
 	return p, err
@@ -76,7 +74,7 @@ func (r *run) findMatches(n *node, args []value, compile func(string) (*pattern,
 	if tooMany := (r.maxCost-r.cost)/each + 1; limit < 0 || limit > tooMany {
 		limit = tooMany
 	}
-	found := p.regexp.FindAllStringSubmatchIndex(text, limit)
+	found := p.regexp().FindAllStringSubmatchIndex(text, limit)
 	if !r.spend(product(len(found), each)) {
 		return nil, r.stopped().doubt()
 	}
