@@ -101,7 +101,8 @@ func summarize(c *console, entry record.Sealed) error {
 		}
 		c.line("    %s: %s", label, printable.Shorten(text, lineSize))
 	}
-	if len(r.Effects) > 0 {
+	// Without an Observer, most actions have one effect of which nothing is known.
+	if slices.ContainsFunc(r.Effects, func(e record.Touch) bool { return e != record.Touch{Opaque: true} }) {
 		c.line("    effects: %s", effectsOf(r.Effects))
 	}
 	return nil

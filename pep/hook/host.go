@@ -29,7 +29,8 @@ func open(ctx context.Context, c Config, a *agent) (*host, error) {
 	}
 	home, _ := os.UserHomeDir() // without one, paths under ~ are unreadable
 	stored.Observer, stored.Classify = observe.New(home), c.Classify
-	options := []ladder.Option{ladder.WithAgent(a.Name, a.abilities)}
+	// With the outbox, a server on the same store tells its webhook of these reviews.
+	options := []ladder.Option{ladder.WithAgent(a.Name, a.abilities), ladder.WithOutbox()}
 	if c.Whole {
 		options = append(options, ladder.WithWholeActions())
 	}
