@@ -24,6 +24,11 @@ func seekConsent(a *attempt, _ pipeline.Phase) *outcome.Refusal {
 		a.consent.Next = Run
 		return nil
 	}
+	// Few actions that nothing holds were ever reviewed, so the commit can look for that.
+	if len(open) == 0 && a.mode != previewing && !a.retried {
+		slots := a.slots()
+		a.txn.AssumeAbsent(slots[:]...)
+	}
 	confirms := func(c consent.Call) bool { return c.Confirm }
 	if a.given.ConfirmedBy != "" && slices.ContainsFunc(open, confirms) && a.hostConfirms() {
 		open, a.confirmed = slices.DeleteFunc(open, confirms), true

@@ -41,6 +41,8 @@ type request struct {
 	simple bool
 	host   hostCalls
 	turn   state.Turn
+	// retried means that an earlier try has failed, perhaps by what it assumed.
+	retried bool
 }
 
 // findings is what one run through the stages has found, in their order.
@@ -118,7 +120,7 @@ func (a *attempt) run(d *Decision) error {
 // begin works out what every stage rests on: the plan, the input and the resource.
 func (a *attempt) begin() {
 	if a.plan != nil {
-		a.findings = findings{}
+		a.findings, a.retried = findings{}, true
 	}
 	z := a.zone
 	if a.mode != previewing {

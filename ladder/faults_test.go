@@ -202,3 +202,11 @@ policies:
 		decide(t, engine, build, want)
 	}
 }
+
+func TestAnActionThatNothingHoldsIsOneCallToTheStore(t *testing.T) {
+	s := &flakyStore{Store: store.NewMemory()}
+	engine := newEngine(t, "{zone: z, default: allow, actions: {pay: {guards: [{approval: {}, when: args.n > 1}]}}}", ladder.WithStore(s))
+	decide(t, engine, action("pay", object{"n": 0}), ladder.Run) // which also checks the digest key
+	s.failAt(2)
+	decide(t, engine, action("pay", object{"n": 1}), ladder.Run)
+}

@@ -53,9 +53,6 @@ type session struct {
 }
 
 func newSession(t testing.TB, agent, policy string) *session {
-	if _, isTest := t.(*testing.T); isTest && os.Getenv("RUNGS_WALKTHROUGH") == "" {
-		t.Skip("set RUNGS_WALKTHROUGH=1 to build and start the program")
-	}
 	s := &session{TB: t, agent: agent, program: programtest.Path(t), home: t.TempDir(), id: "s1", cwd: project}
 	s.started = s.home
 	s.write(".rungs/policy.yaml", policy)

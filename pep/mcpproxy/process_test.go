@@ -24,9 +24,6 @@ const filesPolicy = "../../examples/policies/files.yaml"
 var reviewID = regexp.MustCompile(`rev-[\w-]+`)
 
 func program(t *testing.T) string {
-	if os.Getenv("RUNGS_WALKTHROUGH") == "" {
-		t.Skip("set RUNGS_WALKTHROUGH=1 to build and start the program")
-	}
 	return programtest.Path(t)
 }
 

@@ -58,6 +58,17 @@ func (t *Txn) Fail(err error) {
 // round trip with the next read.
 func (t *Txn) Prefetch(keys ...string) { t.hints = append(t.hints, keys...) }
 
+// AssumeAbsent takes the keys that were not yet read to be absent, which spares
+// a round trip. If one is not, the commit conflicts.
+func (t *Txn) AssumeAbsent(keys ...string) {
+	for _, key := range keys {
+		if _, known := t.items[key]; !known {
+			t.remember(key, entry{pinned: true})
+			t.commit.Expect = append(t.commit.Expect, store.Expect{Key: key}, store.Expect{Key: undoPrefix + key})
+		}
+	}
+}
+
 // Get returns the live value of a key, as the Txn has left it.
 func Get[T any](t *Txn, key string) (value T, found bool) {
 	e := t.fetch(key)

@@ -29,8 +29,12 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// Path returns the program, which it builds the first time.
+// Path returns the program, which it builds the first time. That is slow, so it
+// skips a test unless the run is a thorough one.
 func Path(t testing.TB) string {
+	if _, isTest := t.(*testing.T); isTest && os.Getenv("RUNGS_WALKTHROUGH") == "" {
+		t.Skip("set RUNGS_WALKTHROUGH=1 to build and start the program")
+	}
 	if output, err := build(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
