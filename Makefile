@@ -1,19 +1,27 @@
-# make test needs only Go and a C compiler, for the race detector. Tests that
-# need more say that they were skipped; .ci/run sets all of it up.
+# make test needs only Go. Tests that need more, or are slow, say that they were
+# skipped; .ci/run sets all of it up.
 
 MODULES := . internal/bench examples/eino
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 FUZZTIME ?= 10s
 
-.PHONY: test lint fuzz bench
+.PHONY: test race lint fuzz bench
 
-# Vet is left to make lint.
+# From an empty cache most of the time is the compiler's, which is quicker with more
+# memory and no tables for a debugger. Vet is left to make lint.
+GO_TEST := GOGC=400 go test -gcflags=all=-dwarf=false -vet=off
+
 test:
 	@test -n "$$RUNGS_POSTGRES" || echo "RUNGS_POSTGRES is not set: skipping the PostgreSQL tests"
 	@test -n "$$RUNGS_DATA" || echo "RUNGS_DATA is not set: skipping the checks on public data"
+	@test -n "$$RUNGS_WALKTHROUGH" || echo "RUNGS_WALKTHROUGH is not set: skipping the slow tests and the manual's commands"
 	@echo "skipping the tests of the page in Chromium: go test -tags browser ./pep/inbox runs them"
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off ./...
+	$(GO_TEST) ./...
+
+# The race detector needs a C compiler.
+race:
+	GORACE=atexit_sleep_ms=0 $(GO_TEST) -race ./...
 
 lint: $(GOLANGCI_LINT)
 	@set -e; for module in $(MODULES); do \

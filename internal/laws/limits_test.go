@@ -113,7 +113,14 @@ func TestTheCapOnMemoryBites(t *testing.T) {
 	}
 }
 
+func slow(t *testing.T) {
+	if !thorough() {
+		t.Skip("set RUNGS_WALKTHROUGH=1 to load policies at their limits")
+	}
+}
+
 func TestLimitOnPolicySize(t *testing.T) {
+	slow(t)
 	capped(t, 512, func() {
 		const main, head, tail = "{zone: z, include: [big.json]}", `{"actions": {"a": {"params": {"p": "`, `"}}}}`
 		load := func(size int) error {
@@ -127,6 +134,7 @@ func TestLimitOnPolicySize(t *testing.T) {
 }
 
 func TestLimitOnRules(t *testing.T) {
+	slow(t)
 	capped(t, 1024, func() {
 		var text strings.Builder
 		text.WriteString("zone: z\npolicies:\n- id: p\n  rules:\n")

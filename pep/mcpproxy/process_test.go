@@ -23,12 +23,8 @@ const filesPolicy = "../../examples/policies/files.yaml"
 
 var reviewID = regexp.MustCompile(`rev-[\w-]+`)
 
-func program(t *testing.T) string {
-	return programtest.Path(t)
-}
-
 func command(t *testing.T, store string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), program(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
+	cmd := exec.CommandContext(t.Context(), programtest.Path(t), append([]string{"mcp", "-policy", filesPolicy, "-store", store}, args...)...)
 	cmd.Env = append(os.Environ(), "RUNGS_REVIEWER_TOKEN=otter", "RUNGS_WEBHOOK_SECRET=otter")
 	return cmd
 }
@@ -113,7 +109,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	move := args{"source": draft, "destination": moved}
 	review := reviewID.FindString(call("move_file", move, true, "Held for approval."))
 	holds(moved, "")
-	check(t, exec.Command(program(t), "answer", "-store", store, review, "approve").Run())
+	check(t, exec.Command(programtest.Path(t), "answer", "-store", store, review, "approve").Run())
 	call("move_file", move, false, "moved")
 	holds(moved, "DRAFT two")
 	check(t, client.Close())

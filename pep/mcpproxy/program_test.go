@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/rungs/rungs/pep/internal/programtest"
 )
 
 // fixedServer answers each request with a result that suits the handshake, the list and a call.
@@ -37,7 +39,7 @@ func (i installation) save(policy string) {
 }
 
 func (i installation) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(i.t.Context(), program(i.t), args...)
+	cmd := exec.CommandContext(i.t.Context(), programtest.Path(i.t), args...)
 	cmd.Dir, cmd.Env = i.folder, []string{"HOME=" + i.folder, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
