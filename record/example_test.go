@@ -37,8 +37,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newEngine(policy string, options ...ladder.Option) *ladder.Engine {
-	return must(ladder.New(must(ladder.Parse([]byte(policy))), options...))
+func newEngine(options ...ladder.Option) *ladder.Engine {
+	return must(ladder.New(must(ladder.Parse([]byte(smallRefunds))), options...))
 }
 
 func newSigningKey() *ecdsa.PrivateKey { return must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)) }
@@ -46,7 +46,7 @@ func newSigningKey() *ecdsa.PrivateKey { return must(ecdsa.GenerateKey(elliptic.
 // A tool runs a call only with a signed verdict for that very call, once.
 func ExampleVerifier_Verify() {
 	key := newSigningKey()
-	engine := newEngine(smallRefunds, ladder.WithSigner(key))
+	engine := newEngine(ladder.WithSigner(key))
 	token := must(engine.Decide(ctx, smallRefund)).SignedVerdict
 
 	jwks := must(record.JWKS(key.Public()))
@@ -71,7 +71,7 @@ func ExampleVerifier_Verify() {
 // An auditor checks a stored record, however old, and reads it as prose.
 func ExampleVerifier_VerifyRecord() {
 	key, clock := newSigningKey(), laddertest.NewClock(time.Date(2027, 1, 15, 12, 0, 0, 0, time.UTC))
-	engine := newEngine(smallRefunds, ladder.WithSigner(key), ladder.WithClock(clock))
+	engine := newEngine(ladder.WithSigner(key), ladder.WithClock(clock))
 	id := must(engine.Decide(ctx, smallRefund)).ID
 	sealed := must(engine.Record(ctx, id))
 	verifier := must(record.NewVerifier(must(record.JWKS(key.Public()))))
@@ -110,7 +110,7 @@ func ExampleVerifier_VerifyRecord() {
 func ExampleVerifier_SetKeys() {
 	oldKey, newKey := newSigningKey(), newSigningKey()
 	verifier := must(record.NewVerifier(must(record.JWKS(oldKey.Public()))))
-	token := must(newEngine(smallRefunds, ladder.WithSigner(newKey)).Decide(ctx, smallRefund)).SignedVerdict
+	token := must(newEngine(ladder.WithSigner(newKey)).Decide(ctx, smallRefund)).SignedVerdict
 	fmt.Println(errors.Is(verifier.Verify(ctx, token, smallRefund), record.ErrUnknownKey))
 
 	both, err := record.JWKS(oldKey.Public(), newKey.Public())
@@ -129,7 +129,7 @@ func ExampleVerifier_SetKeys() {
 // A customer checks that their record is in the journal, without seeing any other.
 func ExampleVerifier_VerifyInclusion() {
 	key := newSigningKey()
-	engine := newEngine(smallRefunds, ladder.WithSigner(key))
+	engine := newEngine(ladder.WithSigner(key))
 	mine, other := must(engine.Decide(ctx, smallRefund)), must(engine.Decide(ctx, smallRefund))
 	checkpoint := must(engine.Checkpoint(ctx))
 	proof := must(engine.ProveInclusion(ctx, mine.ID, checkpoint))

@@ -83,7 +83,8 @@ func (w *writer) time(key string, t time.Time) {
 		buf = bytes.TrimRight(strconv.AppendInt(buf, int64(1e9+nanos), 10), "0")
 		buf[point] = '.'
 	}
-	w.buf = append(buf, `Z"`...)
+	w.buf = buf
+	w.raw(`Z"`)
 }
 
 func (w *writer) texts(key string, texts []string) {

@@ -25,7 +25,12 @@ type Facts struct {
 }
 
 // What a fact keeps of its evidence. The empty word is Latest.
-const Latest, First, All, Sum = "latest", "first", "all", "sum"
+const (
+	Latest = "latest"
+	First  = "first"
+	All    = "all"
+	Sum    = "sum"
+)
 
 // A Fact is a compiled declaration.
 type Fact struct {
