@@ -4,7 +4,7 @@ import "testing"
 
 func TestAllEnginesGiveTheSameVerdicts(t *testing.T) {
 	for _, w := range []workload{scoped(10), scoped(100), scoped(1000), flat(100), paired(100)} {
-		if _, err := deciders(w, requestCount); err != nil {
+		if _, err := deciders(t.Context(), w, requestCount); err != nil {
 			t.Error(err)
 		}
 		allowed := 0

@@ -13,9 +13,10 @@ import (
 )
 
 // loggingOPA decides through OPA's SDK, with its decision log on. Like the
-// default store, the log keeps the last 10,000 decisions in memory, as JSON.
-func loggingOPA(w workload) decider {
-	ctx, store, log := context.Background(), inmem.New(), &memoryLog{kept: make([][]byte, 10_000)}
+// default store, the log keeps the last 10,000 decisions in memory, as JSON. It
+// stops with ctx, so that its heap does not weigh on what is measured next.
+func loggingOPA(ctx context.Context, w workload) decider {
+	store, log := inmem.New(), &memoryLog{kept: make([][]byte, 10_000)}
 	must(0, storage.Txn(ctx, store, storage.WriteParams, func(txn storage.Transaction) error {
 		return store.UpsertPolicy(ctx, txn, "bench.rego", []byte(opaSource(w)))
 	}))
@@ -23,6 +24,7 @@ func loggingOPA(w workload) decider {
 		Config: strings.NewReader(`{"decision_logs": {"plugin": "memory"}, "plugins": {"memory": {}}}`),
 		Store:  store, Plugins: map[string]plugins.Factory{"memory": log},
 	}))
+	context.AfterFunc(ctx, func() { opa.Stop(context.WithoutCancel(ctx)) })
 	var inputs []map[string]any
 	for _, q := range w.requests {
 		inputs = append(inputs, opaInput(q))

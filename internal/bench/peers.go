@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,10 +11,10 @@ var contestants = []string{"rungs Decide", "rungs Preview", "cedar-go", "OPA, me
 
 // deciders returns the contestants' deciders, once each has given the right
 // verdict on so many requests.
-func deciders(w workload, requests int) ([]decider, error) {
+func deciders(ctx context.Context, w workload, requests int) ([]decider, error) {
 	decide, preview := rungsDeciders(w)
 	tunedOPA, plainOPA := opaDeciders(w)
-	all := []decider{decide, preview, cedarDecider(w), tunedOPA, plainOPA, loggingOPA(w), casbinDecider(w)}
+	all := []decider{decide, preview, cedarDecider(w), tunedOPA, plainOPA, loggingOPA(ctx, w), casbinDecider(w)}
 	for i, decide := range all {
 		if err := w.agree(contestants[i], decide, requests); err != nil {
 			return nil, err
@@ -27,10 +28,12 @@ func peers() {
 	rows = append(rows, "Only hashing and keeping a record", "Decide beats the fastest peer by", "Preview beats it by")
 	for _, w := range []workload{scoped(10), scoped(100), scoped(1000), scoped(10_000), flat(100), paired(100)} {
 		var functions []func(int)
-		for _, decide := range must(deciders(w, requestCount)) {
+		ctx, stop := context.WithCancel(context.Background())
+		for _, decide := range must(deciders(ctx, w, requestCount)) {
 			functions = append(functions, decide.inTurn)
 		}
 		times := race(append(functions, recordFloor(w))...)
+		stop()
 		cells := []string{w.name, "---"}
 		for _, t := range times {
 			cells = append(cells, fmt.Sprintf("%.*f", decimals(t), t))

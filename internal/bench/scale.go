@@ -73,7 +73,7 @@ func loading() {
 // sessions leaves state behind at each decision: a counter for its session and
 // what a report would need.
 func sessions() {
-	const decisions, samples, step = 10_000_000, 10, 10 * time.Second
+	const decisions, samples, step = 2_000_000, 10, 10 * time.Second
 	now := time.Date(2027, 1, 15, 10, 0, 0, 0, time.UTC)
 	engine := loadRungs([]byte(`
 zone: bench
@@ -83,7 +83,7 @@ reusable: {calls: {budget: {limit: 10, window: session}}}`),
 		ladder.WithStore(store.NewMemory()), ladder.WithClock(ladder.ClockFunc(func() time.Time { return now })))
 
 	var heaps []float64
-	fmt.Print("live heap after each million decisions, in MB:")
+	fmt.Print("live heap after each tenth of two million decisions, in MB:")
 	for i := range decisions {
 		now = now.Add(step)
 		proceed(engine, ladder.Action{Session: strconv.Itoa(i), Principal: ladder.Principal{ID: "agent"}, Name: "pay"})
