@@ -20,9 +20,9 @@ func (c *checker) lintAction(action string, beside []string, restricts bool, at 
 	}
 	switch near := c.mentions.actionTypos.find(action); {
 	case looksLikeSyntax(action):
-		at.Slip(restricts, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
-	case strings.Contains(action, " "):
-		at.Warn("%s is one name, in which only * is special", check.Quote(action))
+		// Names with spaces exist, so a rule that allows one shows that it is meant.
+		meant := c.mentions.allowed[lower] && !looksLikeSyntax(strings.ReplaceAll(action, " ", ""))
+		at.Slip(restricts && !meant, "%s is one name, in which only * is special; if an action has that name, declare it under actions", check.Quote(action))
 	case near == "" || slices.Contains(beside, near):
 	case !restricts || c.mentions.allowed[lower]:
 		if c.catalog.written[near] {
@@ -34,9 +34,9 @@ func (c *checker) lintAction(action string, beside []string, restricts bool, at 
 }
 
 // looksLikeSyntax reports whether a name reads as a list, a regular expression,
-// a call or a negation, as in Edit|Write, mcp__.*, Bash(rm:*) and !read.
+// a call or a negation, as in Edit|Write, Edit Write, mcp__.*, Bash(rm:*) and !read.
 func looksLikeSyntax(name string) bool {
-	return strings.ContainsAny(name, ",|?^(!") || strings.HasPrefix(name, ".*") || strings.Contains(name, "_.*")
+	return strings.ContainsAny(name, ", |?^(!") || strings.HasPrefix(name, ".*") || strings.Contains(name, "_.*")
 }
 
 // lintGuarded reports an entry of actions that would guard nothing, while the
@@ -91,10 +91,12 @@ func (c *checker) lintOwnKind(kind string, beside []string, restricts bool, at *
 	if isBuiltIn(kind) || c.catalog.kinds[kind] {
 		return
 	}
-	near := c.mentions.kindTypos.find(kind)
-	if near != "" && !slices.Contains(beside, near) {
+	switch near := c.mentions.kindTypos.find(kind); {
+	case looksLikeSyntax(kind):
+		at.Slip(restricts, "%s is one kind; put commas between kinds, or declare an action of that kind", check.Quote(kind))
+	case near != "" && !slices.Contains(beside, near):
 		at.Slip(restricts, "%s is a kind of its own; did you mean %s? If not, declare an action of that kind", check.Quote(kind), check.Quote(near))
-	} else if c.catalog.written[kind] || c.mentions.allowed[kind] {
+	case c.catalog.written[kind] || c.mentions.allowed[kind]:
 		at.Slip(restricts, "%s is an action, and no action is declared of that kind; did you mean actions?", check.Quote(kind))
 	}
 }

@@ -192,3 +192,16 @@ playbooks: {b: {tasks: [{id: t, action: pay, guards: [{form: {note: {type: text}
 		t.Run(name, func(t *testing.T) { parse(t, text) })
 	}
 }
+
+func TestAListWithoutItsCommasDoesNotLoadWhereItRestricts(t *testing.T) {
+	refused(t, withRule("severity: hard_block, actions: [refund cancel]"), `"refund cancel" is one name`)
+	refused(t, withRule("severity: hard_block, kinds: [write delete]"), `"write delete" is one kind`)
+	refused(t, withRule("severity: hard_block, kinds: [write|delete]"), `"write|delete" is one kind`)
+	refused(t, "{zone: z, default: allow, actions: {refund cancel: {guards: [{approval: {}}]}}}", "this is one name")
+
+	// A name may have a space, where the policy shows that it is meant.
+	parse(t, "{zone: z, actions: {send mail: {default: allow, kind: paper mail, guards: [{approval: {}}]}}, "+
+		"policies: [{id: p, rules: [{id: r, statement: S., severity: hard_block, actions: [send mail], kinds: [paper mail]}]}]}")
+	parse(t, "{zone: z, policies: [{id: p, rules: [{id: a, statement: S., severity: allow, actions: [send mail]}, "+
+		"{id: b, statement: S., severity: hard_block, actions: [send mail], when: args.n > 1}]}]}")
+}
