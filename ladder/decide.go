@@ -57,7 +57,7 @@ func (e *UnknownOutcomeError) Unwrap() error { return e.Err }
 // failed store or signer, or a context that has ended. The decision beside an
 // error is blocked. The action's maps are neither changed nor kept.
 func (e *Engine) Decide(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, manner{mode: deciding}, &decision)
+	err = e.decide(ctx, &action, callOptions{mode: deciding}, &decision)
 	return decision, err
 }
 
@@ -65,7 +65,7 @@ func (e *Engine) Decide(ctx context.Context, action Action) (decision Decision, 
 // missing value or a question is an [Incomplete] error beside the blocked
 // decision, and counts no refusal.
 func (e *Engine) Check(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, manner{mode: checking}, &decision)
+	err = e.decide(ctx, &action, callOptions{mode: checking}, &decision)
 	return decision, err
 }
 
@@ -74,7 +74,7 @@ func (e *Engine) Check(ctx context.Context, action Action) (decision Decision, e
 // updated argument, so Decide may still refuse what it allows. It has no
 // record, and never proceeds, and its Args may be the action's own map.
 func (e *Engine) Preview(ctx context.Context, action Action) (decision Decision, err error) {
-	err = e.decide(ctx, &action, manner{mode: previewing}, &decision)
+	err = e.decide(ctx, &action, callOptions{mode: previewing}, &decision)
 	return decision, err
 }
 
@@ -99,15 +99,15 @@ const (
 	previewing
 )
 
-// A manner is how a caller asks.
-type manner struct {
+// callOptions is how a caller asks.
+type callOptions struct {
 	mode     mode
 	resolver *resolver
 	// can stands in for the abilities of the action's agent, unless it is nil.
 	can *Abilities
 }
 
-func (e *Engine) decide(ctx context.Context, action *Action, how manner, d *Decision) error {
+func (e *Engine) decide(ctx context.Context, action *Action, how callOptions, d *Decision) error {
 	a, _ := e.attempts.Get().(*attempt)
 	if a == nil {
 		a = new(attempt)

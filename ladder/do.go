@@ -31,9 +31,9 @@ func (e *UnreportedError) Unwrap() error { return e.Err }
 var ErrNoEffect = errors.New("it had no effect")
 
 // A DoOption changes how Do works.
-type DoOption func(*doing)
+type DoOption func(*doOptions)
 
-type doing struct {
+type doOptions struct {
 	wait   bool
 	onHold func(Decision)
 }
@@ -42,7 +42,7 @@ type doing struct {
 // answered or the context ends. If held is not nil, it is called as each wait
 // begins, and can tell someone of the review.
 func WaitForReviewer(held func(Decision)) DoOption {
-	return func(d *doing) { d.wait, d.onHold = true, held }
+	return func(d *doOptions) { d.wait, d.onHold = true, held }
 }
 
 // reportTimeout bounds a report that outlives its caller's context.
@@ -57,7 +57,7 @@ const reportTimeout = 30 * time.Second
 // the error is a [*RefusedError]; see [WaitForReviewer]. Nobody is prompted, so
 // whatever needs a person opens a review.
 func (e *Engine) Do(ctx context.Context, action Action, run func(ctx context.Context, args map[string]any) (result any, err error), options ...DoOption) (result any, err error) {
-	var how doing
+	var how doOptions
 	for _, option := range options {
 		option(&how)
 	}
@@ -96,12 +96,12 @@ type cancelledError struct{ error }
 func (e cancelledError) Unwrap() error { return e.error }
 
 // permit returns a decision that lets the action run, or an error.
-func permit(ctx context.Context, e *Engine, action *Action, how doing) (d Decision, err error) {
+func permit(ctx context.Context, e *Engine, action *Action, how doOptions) (d Decision, err error) {
 	can := e.abilities(action.Agent)
 	can.Retry = can.Retry || can.Prompt // so that losing the prompt degrades no hold
 	can.Prompt, can.Wait = false, can.Wait || how.wait
 	for {
-		err = e.decide(ctx, action, manner{can: &can}, &d)
+		err = e.decide(ctx, action, callOptions{can: &can}, &d)
 		if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 			// If this fails too, the error still has the id.
 			_ = reportAnyway(ctx, e, Report{Decision: unknown.Decision, Outcome: Cancelled})

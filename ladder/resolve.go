@@ -26,7 +26,7 @@ type FetchFunc func(ctx context.Context, need Need) (value any, err error)
 // fails and the action does not run, the error comes beside the decision.
 func (e *Engine) Resolve(ctx context.Context, action Action, fetch FetchFunc) (d Decision, err error) {
 	r := &resolver{fetch: fetch, asked: map[string]bool{}}
-	err = e.decide(ctx, &action, manner{resolver: r}, &d)
+	err = e.decide(ctx, &action, callOptions{resolver: r}, &d)
 	if err == nil && !d.LetThrough() {
 		err = r.err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/rungs/rungs/internal/typed"
 	"github.com/rungs/rungs/ladder"
 )
 
@@ -81,7 +82,7 @@ func (s *sheet) fits() bool {
 // take gives a text at most half of the room, so that a long one hides no other.
 func (s *sheet) take(text string) string {
 	if most := max(s.room/2, fieldCost); len(text) > most {
-		text, s.Cut = strings.ToValidUTF8(text[:most], "")+" […]", true
+		text, s.Cut = typed.Cut(text, most)+" […]", true
 	}
 	s.room -= len(text)
 	return text

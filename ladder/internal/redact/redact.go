@@ -14,12 +14,7 @@ import (
 const MaxText = 1024
 
 // Clip cuts text to MaxText bytes, between characters.
-func Clip(text string) string {
-	if len(text) <= MaxText {
-		return text
-	}
-	return strings.ToValidUTF8(text[:MaxText], "")
-}
+func Clip(text string) string { return typed.Cut(text, MaxText) }
 
 // A Redactor knows what is sensitive in one action. The zero Redactor hides nothing.
 type Redactor struct {
